@@ -1,0 +1,74 @@
+// Bit helpers for host and device. <bit> does not reach the GPU's own instructions, hence the two branches.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+
+// Marks a function that both backends call and that cannot be constexpr. A constexpr one needs no mark.
+#ifdef __CUDACC__
+#define QUEENS_SHARED __host__ __device__ __forceinline__
+#else
+#define QUEENS_SHARED [[gnu::always_inline]] inline
+#endif
+
+namespace queens {
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+
+template <std::unsigned_integral Word>
+QUEENS_SHARED int count_bits(Word word) {
+#ifdef __CUDA_ARCH__
+  return sizeof(Word) == 8 ? __popcll(word) : __popc(static_cast<u32>(word));
+#else
+  return std::popcount(word);
+#endif
+}
+
+// The index of the lowest set bit. `word` must not be zero.
+template <std::unsigned_integral Word>
+QUEENS_SHARED int lowest_index(Word word) {
+#ifdef __CUDA_ARCH__
+  return (sizeof(Word) == 8 ? __ffsll(static_cast<long long>(word)) : __ffs(static_cast<int>(word))) - 1;
+#else
+  return std::countr_zero(word);
+#endif
+}
+
+// The index of the highest set bit. `word` must not be zero.
+template <std::unsigned_integral Word>
+QUEENS_SHARED int highest_index(Word word) {
+#ifdef __CUDA_ARCH__
+  return sizeof(Word) == 8 ? 63 - __clzll(static_cast<long long>(word)) : 31 - __clz(static_cast<int>(word));
+#else
+  return static_cast<int>(std::bit_width(word)) - 1;
+#endif
+}
+
+template <std::unsigned_integral Word>
+constexpr Word lowest_bit(Word word) {
+  return word & (Word{0} - word);
+}
+
+// The lowest `count` bits, for a count from 0 to 32.
+constexpr u32 low_bits(int count) { return static_cast<u32>((u64{1} << count) - 1); }
+
+// The lowest `width` bits in reverse order, for a width from 0 to 32.
+constexpr u32 reverse_bits(u32 word, int width) {
+  word = (word & 0x55555555U) << 1 | (word >> 1 & 0x55555555U);
+  word = (word & 0x33333333U) << 2 | (word >> 2 & 0x33333333U);
+  word = (word & 0x0f0f0f0fU) << 4 | (word >> 4 & 0x0f0f0f0fU);
+  word = (word & 0x00ff00ffU) << 8 | (word >> 8 & 0x00ff00ffU);
+  word = word << 16 | word >> 16;
+  return static_cast<u32>(u64{word} >> (32 - width));
+}
+
+template <std::integral Number>
+constexpr Number divide_up(Number value, Number divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+}  // namespace queens

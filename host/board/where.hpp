@@ -1,0 +1,33 @@
+// What a problem's board and WHERE options come to: the squares open to pieces, and the symmetries that survive.
+#pragma once
+
+#include <vector>
+
+#include "common/square_set.hpp"
+#include "common/symmetry.hpp"
+#include "queens/board.hpp"
+
+namespace queens {
+
+// Throws InputError unless both sides are from 1 to max_side.
+void require_searchable(Size size);
+
+// The squares where a piece may stand, placed ones included. Throws InputError for a square off the board, two pieces
+// on one square, or a placed piece on a square that the other options rule out.
+SquareSet allowed_squares(Size size, const Where& where);
+
+// The symmetries that map the allowed squares and the placed pieces onto themselves.
+SymmetryGroup symmetries_keeping(Size size, const Where& where);
+
+std::vector<Symmetry> members(SymmetryGroup group);
+
+// Sorted, like every Placement.
+Placement image(const Placement& placement, Symmetry symmetry, Size size);
+
+// The least image, which stands for the placement's class.
+Placement canonical(const Placement& placement, SymmetryGroup group, Size size);
+
+// How many symmetries of the group keep the placement.
+int stabiliser_size(const Placement& placement, SymmetryGroup group, Size size);
+
+}  // namespace queens

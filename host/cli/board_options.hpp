@@ -1,0 +1,17 @@
+// The options that several commands share for posing a problem.
+#pragma once
+
+#include "host/cli/command.hpp"
+#include "queens/board.hpp"
+
+namespace queens::cli {
+
+// --place, --forbid and --only.
+Options where_options();
+Where read_where(const Arguments& arguments, Size size, Piece unnamed = Piece::queen);
+
+// --total, --torus and --x-ray.
+Options attack_rule_options();
+AttackRules read_attack_rules(const Arguments& arguments);
+
+}  // namespace queens::cli

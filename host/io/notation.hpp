@@ -1,0 +1,37 @@
+// Names for sizes, squares and sets of squares, in both directions. Each parser throws InputError.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "queens/board.hpp"
+
+namespace queens {
+
+std::string size_name(Size size);                   // 5x12
+std::string file_name(int column);                  // a to z, then aa
+std::string square_name(Square square, Size size);  // a1 is the bottom left
+
+// `what` names the value in the message.
+long long parse_integer(std::string_view text, long long least, long long most, std::string_view what);
+
+// `4` or `4..16`, as the values themselves.
+std::vector<int> parse_range(std::string_view text, int least, int most, std::string_view what);
+
+// `8` or `5x12`.
+Size parse_size(std::string_view text, int longest_side = max_side);
+
+// One size, or a range of square boards such as `8..16`.
+std::vector<Size> parse_sizes(std::string_view text);
+
+Piece parse_piece(char letter);
+Square parse_square(std::string_view text, Size size);
+
+// A comma list of squares, rectangles (`a1:d4`), `diagonal` and `border`. Sorted, without repeats.
+std::vector<Square> parse_squares(std::string_view text, Size size);
+
+// A comma list such as `d4,Bc3`. A square with no letter before it holds `unnamed`.
+std::vector<PlacedPiece> parse_placed_pieces(std::string_view text, Size size, Piece unnamed = Piece::queen);
+
+}  // namespace queens

@@ -1,0 +1,73 @@
+// What a method gives the runner: numbered work, and workers that do it. A method knows nothing of queues, progress,
+// journals, shards or checks.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "host/run/tally.hpp"
+#include "queens/devices.hpp"
+
+namespace queens {
+
+// A unit is what a journal records and a shard owns. It divides into parts, each at most seconds of work for one core.
+struct Part {
+  std::uint64_t unit = 0;
+  std::uint32_t index = 0;
+  friend auto operator<=>(const Part&, const Part&) = default;
+};
+
+// The run, as one worker sees it.
+class Control {
+ public:
+  virtual ~Control() = default;
+  // Cheap. Poll it every few milliseconds; once it holds, return without delivering what is unfinished.
+  virtual bool cancelled() const = 0;
+  // The worst score still of interest. Prune only what is strictly worse.
+  virtual int bound() const = 0;
+  // Hands in one whole part, once.
+  virtual void deliver(Part part, Tally tally) = 0;
+};
+
+// Made, used and destroyed on one thread. A failure is an exception.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+  // The parts come in rising order, mostly adjacent, and may be delivered in any order.
+  virtual void run(std::span<const Part> parts, Control& control) = 0;
+};
+
+// None of this may depend on the hardware, apart from the two guesses.
+struct Plan {
+  std::string fingerprint;  // problem, method, and the version of its numbering, weights and costs
+  std::string label;        // for people: "20x20"
+  Goal goal;
+  Count denominator = 1;    // of the tallies' weights
+  std::uint64_t units = 0;  // at most a few million for a run that can finish
+  double cpu_seconds = 0;   // a rough guess for one core, by which `auto` picks a backend
+  double gpu_speedup = 0;   // a rough guess, in cores, for one card; 0 if there are no kernels
+  int workers_per_gpu = 1;  // more, if a worker leaves the card idle while it prepares work on the host
+};
+
+// Every method may be called from several threads at once.
+class Search {
+ public:
+  virtual ~Search() = default;
+  virtual Plan plan() const = 0;
+  virtual std::uint32_t parts(std::uint64_t unit) const = 0;  // at least 1
+  // Relative, cheap to compute, and at least 1. The sum over all units fits 63 bits.
+  virtual std::uint64_t cost(std::uint64_t unit) const = 0;
+
+  // Called before any worker is made, with the bytes of host memory that they may use between them.
+  virtual void prepare(std::uint64_t /*memory*/, int /*workers*/) {}
+  virtual std::unique_ptr<Worker> cpu_worker() = 0;
+  // The calling thread is already bound to `gpu`. Only called if the plan has a gpu_speedup.
+  virtual std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) = 0;
+  // The same tallies by plain code that derives its own symmetry weights, for audits.
+  virtual std::unique_ptr<Worker> audit_worker() = 0;
+};
+
+}  // namespace queens

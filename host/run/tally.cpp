@@ -1,0 +1,38 @@
+#include "host/run/tally.hpp"
+
+#include <algorithm>
+
+namespace queens {
+
+Tally Tally::of(Count weight) {
+  Tally tally;
+  if (weight != 0) tally.by_score[0].weight = weight;
+  return tally;
+}
+
+Count Tally::weight() const {
+  Count total = 0;
+  for (const auto& [score, bucket] : by_score) total += bucket.weight;
+  return total;
+}
+
+void Tally::add(const Tally& other, const Goal& goal) {
+  for (const auto& [score, from] : other.by_score) {
+    Bucket& to = by_score[score];
+    to.weight += from.weight;
+    to.stabilised += from.stabilised;
+    const auto added = to.boards.insert(to.boards.end(), from.boards.begin(), from.boards.end());
+    std::inplace_merge(to.boards.begin(), added, to.boards.end());
+    if (!from.boards.empty()) to.boards.erase(std::unique(to.boards.begin(), to.boards.end()), to.boards.end());
+    if (to.boards.size() > goal.boards) to.boards.resize(goal.boards);
+  }
+  tighten(other.bound);
+  if (goal.kind == Goal::Kind::best && !by_score.empty()) tighten(by_score.begin()->first);
+}
+
+void Tally::tighten(int new_bound) {
+  bound = std::min(bound, new_bound);
+  by_score.erase(by_score.upper_bound(bound), by_score.end());
+}
+
+}  // namespace queens

@@ -1,0 +1,27 @@
+// The GPUs that a run could use.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace queens {
+
+struct Gpu {
+  int index = 0;
+  std::string name;
+  int capability = 0;  // 90 for compute capability 9.0
+  int multiprocessors = 0;
+  std::uint64_t memory = 0;         // bytes
+  std::uint64_t shared_memory = 0;  // the most bytes that a block may have
+};
+
+struct Gpus {
+  std::vector<Gpu> usable;
+  std::string why_none;
+};
+
+// Starts CUDA, which takes about half a second where there is a GPU.
+Gpus find_gpus();
+
+}  // namespace queens

@@ -1,0 +1,55 @@
+// How a search is run. Nothing here changes its answer.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace queens {
+
+enum class Backend { automatic, cpu, gpu };
+
+struct Shard {
+  int index = 0;  // from 0
+  int count = 1;
+};
+
+struct Progress {
+  std::string label;      // the search under way
+  double share_done = 0;  // from 0 to 1, weighted by cost
+  double units_per_second = 0;
+  std::optional<double> seconds_left;  // once there is enough to go on
+};
+
+struct Estimate {
+  double seconds = 0;
+  double low = 0;
+  double high = 0;
+};
+
+struct RunOptions {
+  Backend backend = Backend::automatic;
+  int threads = 0;           // 0: every core that the process may use
+  std::vector<int> devices;  // empty: every GPU
+  std::uint64_t memory = 0;  // bytes; 0: a modest share of what is free
+  std::filesystem::path journal;
+  std::optional<Shard> shard;
+  std::optional<double> time_limit;  // seconds
+
+  // Each is called on the thread that started the run.
+  std::function<void(const Progress&)> on_progress;
+  std::function<void(const std::string&)> on_note;
+  std::function<bool()> cancelled;  // polled; true makes the call throw Stopped
+};
+
+// How an answer was reached.
+struct RunReport {
+  std::string backend;  // "cpu" or "gpu"
+  double seconds = 0;
+  double resumed_seconds = 0;  // spent by earlier runs on the same journal
+};
+
+}  // namespace queens

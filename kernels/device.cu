@@ -1,0 +1,37 @@
+#include "kernels/device.hpp"
+
+#include "kernels/launch.cuh"
+
+namespace queens::gpu {
+
+Gpus probe() {
+  constexpr int oldest_capability = 75;
+  // With no driver this fails and leaves the count unwritten, and Thrust would throw a misleading bad_alloc.
+  int count = 0;
+  const cudaError_t error = cudaGetDeviceCount(&count);
+  if (error == cudaErrorInsufficientDriver) return {{}, "the NVIDIA driver is missing, or too old for this build"};
+  if (error != cudaSuccess) return {{}, cudaGetErrorString(error)};
+
+  Gpus gpus;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index), "reading a device's properties");
+    const int capability = 10 * properties.major + properties.minor;
+    if (capability < oldest_capability) continue;
+    gpus.usable.push_back({index, properties.name, capability, properties.multiProcessorCount,
+                           properties.totalGlobalMem, properties.sharedMemPerBlockOptin});
+  }
+  if (gpus.usable.empty()) gpus.why_none = "no device has compute capability 7.5 or later";
+  return gpus;
+}
+
+void bind_thread(int device) { check(cudaSetDevice(device), "choosing a device"); }
+
+std::uint64_t free_memory() {
+  size_t free = 0;
+  size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "reading free memory");
+  return free;
+}
+
+}  // namespace queens::gpu

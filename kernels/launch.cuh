@@ -1,0 +1,62 @@
+// Checked launches. There is no <<<>>> anywhere, so that the test harness can compile the launch code as plain C++.
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+
+namespace queens::gpu {
+
+inline constexpr int warp_size = 32;
+inline constexpr unsigned whole_warp = 0xffffffffU;
+
+inline void check(cudaError_t error, const char* action) {
+  if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA, ") + action + ": " + cudaGetErrorString(error));
+}
+
+struct LaunchShape {
+  std::size_t blocks = 0;
+  int threads = 0;
+  std::size_t shared_bytes = 0;  // dynamic
+};
+
+// Queues a kernel on the calling thread's stream, which Thrust uses too. No blocks, no launch.
+template <class... Parameters, class... Arguments>
+void launch(void (*kernel)(Parameters...), LaunchShape shape, const Arguments&... arguments) {
+  if (shape.blocks == 0) return;
+  if (shape.blocks > 0x7fffffff) throw std::runtime_error("a launch has too many blocks");
+  if (shape.shared_bytes > 0) {
+    // The limit belongs to the kernel, not the launch. Threads that share a device all set the same, highest, value.
+    int device = 0;
+    int most = 0;
+    cudaFuncAttributes attributes{};
+    check(cudaGetDevice(&device), "finding the device");
+    check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "reading a limit");
+    check(cudaFuncGetAttributes(&attributes, kernel), "reading a kernel's attributes");
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               most - static_cast<int>(attributes.sharedSizeBytes)),
+          "raising the shared memory limit");
+  }
+  cudaLaunchConfig_t config{};
+  config.gridDim = dim3(static_cast<unsigned>(shape.blocks));
+  config.blockDim = dim3(static_cast<unsigned>(shape.threads));
+  config.dynamicSmemBytes = shape.shared_bytes;
+  config.stream = cudaStreamPerThread;
+  check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+}
+
+// Waits for the calling thread's launches, and reports any fault in them.
+inline void wait() { check(cudaStreamSynchronize(cudaStreamPerThread), "running a kernel"); }
+
+// The block's dynamic shared memory, aligned to 16 bytes.
+template <class Element>
+__device__ Element* dynamic_shared() {
+#ifdef __CUDACC__
+  extern __shared__ __align__(16) unsigned char bytes[];
+  return reinterpret_cast<Element*>(bytes);
+#else
+  return static_cast<Element*>(harness::dynamic_shared());
+#endif
+}
+
+}  // namespace queens::gpu
