@@ -1,0 +1,38 @@
+// A position as text and as SVG. `queens check` reads each of these back, apart from the grid of numbers.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "queens/board.hpp"
+
+namespace queens {
+
+struct Picture {
+  Size size;
+  Placement pieces;
+  std::vector<Square> safe;  // under --total, occupied squares may be among them
+  std::string caption;       // may be empty
+};
+
+// The caption, then the board with its ranks and files, and a * on each safe square. Ends in a newline.
+std::string board_text(const Picture& picture, bool colour);
+
+// The piece placement field, such as Q7/4Q3/8/8/7Q/8/8/1Q6, with no newline. Linear in the pieces and the rows.
+std::string fen(Size size, const Placement& pieces);
+
+// A line per row, spaced: 1 for a queen, 0 for an empty square, and its letter for any other piece.
+std::string grid_text(Size size, const Placement& pieces);
+
+// A line per row, in aligned columns. `numbers` has one for each square, in reading order.
+std::string number_grid(Size size, std::span<const int> numbers);
+
+// A whole SVG document: one board, or a sheet of them under an optional title.
+std::string svg(std::span<const Picture> pictures, std::string_view title = {});
+
+// Text made safe for an XML element or attribute.
+std::string xml_escaped(std::string_view text);
+
+}  // namespace queens
