@@ -1,0 +1,127 @@
+#include "host/cli/print_count.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "config.hpp"
+#include "host/io/notation.hpp"
+#include "queens/errors.hpp"
+
+namespace queens::cli {
+namespace {
+
+std::string read_format(const Arguments& arguments) {
+  std::string format = arguments.choice("--format", {"text", "json", "csv", "bfile"});
+  if (arguments.has("--value") && format != "bfile") throw InputError("--value goes with --format bfile");
+  return format;
+}
+
+// With --unique, a b-file is of the classes unless --value says otherwise.
+bool lists_classes(const Arguments& arguments, const CountProblem& problem) {
+  return arguments.has("--value") ? arguments.choice("--value", {"solutions", "classes"}) == "classes" : problem.unique;
+}
+
+std::vector<std::string> names(const std::vector<Square>& squares, Size size) {
+  std::vector<std::string> all;
+  all.reserve(squares.size());
+  for (const Square square : squares) all.push_back(square_name(square, size));
+  return all;
+}
+
+std::vector<std::string> placed_names(const CountProblem& problem) {
+  std::vector<std::string> all;
+  for (const PlacedPiece& queen : problem.where.place) all.push_back(square_name(queen.square, problem.size));
+  return all;
+}
+
+std::string counted(Count count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", to_string(count), count == 1 ? one : many);
+}
+
+std::string text_line(const CountResult& result) {
+  const CountProblem& problem = result.problem;
+  const Where& where = problem.where;
+  std::string line = size_name(problem.size) + (problem.torus ? " torus" : "");
+  if (problem.queens != std::min(problem.size.rows, problem.size.columns)) {
+    line += ", " + counted(*problem.queens, "queen", "queens");
+  }
+  if (!where.place.empty()) line += fmt::format(", with {}", fmt::join(placed_names(problem), " "));
+  if (!where.forbid.empty()) line += ", " + counted(where.forbid.size(), "square", "squares") + " forbidden";
+  if (where.only) line += ", on " + counted(where.only->size(), "square", "squares") + " only";
+  line += ": " + (result.complete ? counted(*result.solutions, "solution", "solutions")
+                                  : "this shard is done; `queens merge` on all the journals gives the count");
+  if (result.classes) line += ", " + counted(*result.classes, "class", "classes");
+  return fmt::format("{} ({}{}, {})", line, name_of(problem.method), problem.variant == 0 ? "" : " variant 1",
+                     result.report.backend);
+}
+
+std::string json_line(const CountResult& result) {
+  const CountProblem& problem = result.problem;
+  nlohmann::ordered_json line;
+  line["rows"] = problem.size.rows;
+  line["columns"] = problem.size.columns;
+  line["complete"] = result.complete;
+  if (result.solutions) line["solutions"] = to_string(*result.solutions);
+  if (result.classes) line["classes"] = to_string(*result.classes);
+  line["method"] = name_of(problem.method);
+  line["backend"] = result.report.backend;
+  line["seconds"] = result.report.seconds;
+  if (result.report.resumed_seconds > 0) line["resumed_seconds"] = result.report.resumed_seconds;
+  if (problem.method == CountMethod::split) line["variant"] = problem.variant;
+  line["queens"] = *problem.queens;
+  line["torus"] = problem.torus;
+  if (!problem.where.place.empty()) line["place"] = placed_names(problem);
+  if (!problem.where.forbid.empty()) line["forbid"] = names(problem.where.forbid, problem.size);
+  if (problem.where.only) line["only"] = names(*problem.where.only, problem.size);
+  line["version"] = config::version;
+  return line.dump();
+}
+
+constexpr std::string_view csv_header = "rows,columns,queens,torus,complete,solutions,classes,method,backend,seconds";
+
+std::string csv_line(const CountResult& result) {
+  const CountProblem& problem = result.problem;
+  const auto cell = [](const std::optional<Count>& count) { return count ? to_string(*count) : ""; };
+  return fmt::format("{},{},{},{},{},{},{},{},{},{:.6f}", problem.size.rows, problem.size.columns, *problem.queens,
+                     problem.torus, result.complete, cell(result.solutions), cell(result.classes),
+                     name_of(problem.method), result.report.backend, result.report.seconds);
+}
+
+}  // namespace
+
+void require_printable(const Arguments& arguments, const CountProblem& problem) {
+  if (read_format(arguments) != "bfile") return;
+  if (!problem.size.is_square()) throw InputError("a b-file is indexed by the side, so it needs square boards");
+  if (lists_classes(arguments, problem) && !problem.unique) throw InputError("classes are only counted with --unique");
+}
+
+std::function<void(const CountResult&)> count_printer(const Arguments& arguments) {
+  return [arguments, format = read_format(arguments), first = true, proved = true](const CountResult& result) mutable {
+    require_printable(arguments, result.problem);
+    proved = proved && result.complete;
+    if (format == "csv" && first) fmt::print("{}\n", csv_header);
+    first = false;
+    if (format == "csv") fmt::print("{}\n", csv_line(result));
+    if (format == "json") fmt::print("{}\n", json_line(result));
+    if (format == "text") fmt::print("{}\n", text_line(result));
+    if (format == "bfile" && proved) {
+      const Count term = lists_classes(arguments, result.problem) ? *result.classes : *result.solutions;
+      fmt::print("{} {}\n", result.problem.size.rows, to_string(term));
+    }
+    // The next problem of a range may take days.
+    std::fflush(stdout);
+
+    // On stderr, so that the same question always gives the same text.
+    const RunReport& report = result.report;
+    if (format == "text" && !arguments.has("--quiet") && report.seconds + report.resumed_seconds >= 1) {
+      const std::string earlier = fmt::format(", after {:.1f} s in earlier runs", report.resumed_seconds);
+      fmt::print(stderr, "took {:.1f} s{}\n", report.seconds, report.resumed_seconds > 0 ? earlier : "");
+    }
+  };
+}
+
+}  // namespace queens::cli
