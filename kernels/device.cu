@@ -12,6 +12,11 @@ Gpus probe() {
   if (error == cudaErrorInsufficientDriver) return {{}, "the NVIDIA driver is missing, or too old for this build"};
   if (error != cudaSuccess) return {{}, cudaGetErrorString(error)};
 
+#ifdef __CUDACC__
+  constexpr bool simulated = false;
+#else
+  constexpr bool simulated = true;
+#endif
   Gpus gpus;
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp properties{};
@@ -19,7 +24,7 @@ Gpus probe() {
     const int capability = 10 * properties.major + properties.minor;
     if (capability < oldest_capability) continue;
     gpus.usable.push_back({index, properties.name, capability, properties.multiProcessorCount,
-                           properties.totalGlobalMem, properties.sharedMemPerBlockOptin});
+                           properties.totalGlobalMem, properties.sharedMemPerBlockOptin, simulated});
   }
   if (gpus.usable.empty()) gpus.why_none = "no device has compute capability 7.5 or later";
   return gpus;

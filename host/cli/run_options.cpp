@@ -1,10 +1,94 @@
 #include "host/cli/run_options.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
+#include "host/cli/run_display.hpp"
+#include "host/io/notation.hpp"
+#include "queens/errors.hpp"
+
 namespace queens::cli {
+namespace {
+
+using Suffixes = std::initializer_list<std::pair<std::string_view, double>>;
+
+// A positive number and one of the suffixes, in either case.
+std::optional<double> parse_quantity(const std::string& text, Suffixes suffixes) {
+  double value = 0;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), value, std::chars_format::fixed);
+  if (error != std::errc() || !std::isfinite(value) || value <= 0) return std::nullopt;
+  std::string suffix(rest);
+  for (char& letter : suffix) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (const auto& [name, scale] : suffixes) {
+    if (suffix == name) return value * scale;
+  }
+  return std::nullopt;
+}
+
+std::uint64_t parse_memory(const std::string& text) {
+  const auto bytes = parse_quantity(text, {{"", 1},
+                                           {"k", 0x1p10},
+                                           {"kb", 0x1p10},
+                                           {"m", 0x1p20},
+                                           {"mb", 0x1p20},
+                                           {"g", 0x1p30},
+                                           {"gb", 0x1p30},
+                                           {"t", 0x1p40},
+                                           {"tb", 0x1p40}});
+  if (!bytes || *bytes < 0x1p20 || *bytes > 0x1p60) {
+    throw InputError(fmt::format("--memory must be a size of at least 1M, such as 512M or 4G, not '{}'", text));
+  }
+  return static_cast<std::uint64_t>(*bytes);
+}
+
+std::vector<int> parse_devices(std::string_view text) {
+  std::vector<int> devices;
+  for (std::size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
+    end = std::min(text.find(',', begin), text.size());
+    const auto index = static_cast<int>(parse_integer(text.substr(begin, end - begin), 0, 1023, "a GPU in --devices"));
+    if (std::ranges::count(devices, index) > 0) throw InputError(fmt::format("--devices names GPU {} twice", index));
+    devices.push_back(index);
+  }
+  return devices;
+}
+
+Shard parse_shard(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos)
+    throw InputError(fmt::format("--shard must be I/N, such as 0/16, not '{}'", text));
+  const auto count = static_cast<int>(parse_integer(text.substr(slash + 1), 1, 1'000'000, "N in --shard I/N"));
+  return {static_cast<int>(parse_integer(text.substr(0, slash), 0, count - 1, "I in --shard I/N")), count};
+}
+
+// As the XDG base directory specification has it.
+std::filesystem::path state_folder() {
+  const char* const state = std::getenv("XDG_STATE_HOME");
+  if (state != nullptr && state[0] == '/') return std::filesystem::path(state) / "queens";
+  const char* const home = std::getenv("HOME");
+  return home != nullptr && home[0] == '/' ? std::filesystem::path(home) / ".local/state/queens" : "";
+}
+
+}  // namespace
+
+Options resource_options() {
+  return {{"--threads", "T", "CPU threads; the default is every core that the process may use"},
+          {"--memory", "SIZE", "Host memory to work in, such as 4G; the default is a quarter of what is free"},
+          {"--time-limit", "TIME", "Stop after this long, such as 90s, 30m or 12h"},
+          {"--quiet", "", "No progress bar and no notes"}};
+}
 
 Options run_options() {
-  return {{"--backend", "auto|cpu|gpu", "Where to search; auto picks the faster for the size"},
-          {"--threads", "T", "CPU threads; the default is every core"}};
+  return join({{{"--backend", "auto|cpu|gpu", "Where to search; auto picks the faster for the size"},
+                {"--devices", "LIST", "Search on these GPUs, such as 0,1; the default is all of them"}},
+               resource_options(),
+               {{"--journal", "FILE", "Keep finished work in this file, and resume from it"},
+                {"--shard", "I/N", "Do share I of N, counting from 0; `queens merge` adds the journals up"},
+                {"--no-mpi", "", "Work alone, although mpirun or srun started several processes"},
+                {"--estimate", "", "Sample the work and print how long it would take here"}}});
 }
 
 RunOptions read_run_options(const Arguments& arguments) {
@@ -12,7 +96,53 @@ RunOptions read_run_options(const Arguments& arguments) {
   const std::string backend = arguments.choice("--backend", {"auto", "cpu", "gpu"});
   if (backend != "auto") options.backend = backend == "gpu" ? Backend::gpu : Backend::cpu;
   if (arguments.has("--threads")) options.threads = static_cast<int>(arguments.integer("--threads", 1, 4096));
+  if (arguments.has("--devices")) options.devices = parse_devices(arguments.text("--devices"));
+  if (arguments.has("--memory")) options.memory = parse_memory(arguments.text("--memory"));
+  if (arguments.has("--shard")) options.shard = parse_shard(arguments.text("--shard"));
+  if (arguments.has("--time-limit")) options.time_limit = read_duration(arguments, "--time-limit");
+  if (arguments.has("--journal")) {
+    options.journal = arguments.text("--journal");
+    if (options.journal.empty()) throw InputError("--journal needs the name of a file");
+    if (arguments.has("--estimate")) {
+      throw InputError("--estimate neither reads nor keeps a journal; `queens status` gives a journal's time left");
+    }
+  }
+  options.state_folder = state_folder();
+  options.use_mpi = !arguments.has("--no-mpi");
+  if (!arguments.has("--quiet")) show_on_stderr(options);
+  cancel_on_signals(options);
   return options;
+}
+
+double read_duration(const Arguments& arguments, std::string_view name) {
+  const std::string& text = arguments.text(name);
+  const auto seconds = parse_quantity(text, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}});
+  if (!seconds) throw InputError(fmt::format("{} must be a time such as 45s, 30m, 12h or 7d, not '{}'", name, text));
+  return *seconds;
+}
+
+std::string duration_name(double seconds) {
+  constexpr double day = 86400;
+  if (seconds < 0.001) return "under 0.001 s";
+  if (seconds < 9.95) return fmt::format("{:.2g} s", seconds);
+  if (seconds >= 730 * day) return fmt::format("{:.3g} years", seconds / (365.25 * day));
+  if (seconds >= 2 * day) return fmt::format("{:.1f} days", seconds / day);
+  const long whole = std::lround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string memory_name(std::uint64_t bytes) { return fmt::format("{:.1f} GB", static_cast<double>(bytes) / 0x1p30); }
+
+void print_estimate(const Estimate& estimate, bool as_json) {
+  if (as_json) {
+    fmt::print("{{\"estimated_seconds\":{:.4g},\"low\":{:.4g},\"high\":{:.4g}}}\n", estimate.seconds, estimate.low,
+               estimate.high);
+  } else {
+    fmt::print("Estimated time here: {} (from {} to {})\n", duration_name(estimate.seconds),
+               duration_name(estimate.low), duration_name(estimate.high));
+  }
 }
 
 }  // namespace queens::cli

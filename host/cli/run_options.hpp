@@ -8,11 +8,20 @@ namespace queens::cli {
 
 Options run_options();
 
+// Those of them that commands which only read journals take too: --threads, --memory, --time-limit and --quiet.
+Options resource_options();
+
 // The callbacks in the result draw progress, print notes and watch for signals.
 RunOptions read_run_options(const Arguments& arguments);
 
 // `90`, `45s`, `30m`, `12h` or `7d`, in seconds.
 double read_duration(const Arguments& arguments, std::string_view name);
+
+// For people: `0.25 s`, `3 min 20 s`, `41.5 days`.
+std::string duration_name(double seconds);
+
+// For people: `7.8 GB`.
+std::string memory_name(std::uint64_t bytes);
 
 // The answer to --estimate.
 void print_estimate(const Estimate& estimate, bool as_json);

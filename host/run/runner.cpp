@@ -1,80 +1,72 @@
 #include "host/run/runner.hpp"
 
-#include <atomic>
-#include <chrono>
-#include <future>
-#include <mutex>
-#include <thread>
-
-#include "config.hpp"
-#include "kernels/device.hpp"
+#include "host/run/crew.hpp"
+#include "host/run/estimate.hpp"
+#include "host/run/ledger.hpp"
+#include "host/run/progress.hpp"
 
 namespace queens {
+
+struct JobState {
+  Stopwatch clock;
+  Hardware hardware;
+};
+
 namespace {
 
-class Collector final : public Control {
- public:
-  explicit Collector(const Goal& goal) : goal_(goal), bound_(goal.bound) { total.bound = goal.bound; }
-  bool cancelled() const override { return false; }
-  int bound() const override { return bound_; }
-  void deliver(Part part, Tally tally) override {
-    const std::scoped_lock lock(mutex_);
-    if (goal_.kind != Goal::Kind::first) {
-      total.add(tally, goal_);
-      bound_ = total.bound;
-    } else if (!tally.by_score.empty() && (!first_ || part < *first_)) {
-      first_ = part;
-      total = std::move(tally);
-      found = true;
-    }
-  }
-
-  Tally total;
-  std::atomic<bool> found = false;
-
- private:
-  Goal goal_;
-  std::atomic<int> bound_;
-  std::optional<Part> first_;
-  std::mutex mutex_;
-};
+void check_stop(const RunOptions& options, const Stopwatch& clock) {
+  if (options.cancelled && options.cancelled()) throw Stopped("interrupted");
+  if (options.time_limit && clock.seconds() >= *options.time_limit) throw Stopped("out of time");
+}
 
 }  // namespace
 
-Runner::Runner(RunOptions options, Job job) : options_(std::move(options)), job_(std::move(job)) {}
+Runner::Runner(RunOptions options, Job /*job*/)
+    : options_(std::move(options)), state_(new JobState{{}, Hardware(options_, {})}) {}
 
-Outcome Runner::run(Search& search, std::optional<double> /*time_limit*/) {
-  const auto start = std::chrono::steady_clock::now();
+Runner::~Runner() = default;
+
+Outcome Runner::run(Search& search, std::optional<double> time_limit) {
+  const Stopwatch clock;
+  check_stop(options_, state_->clock);
   const Plan plan = search.plan();
-  const bool on_gpu = options_.backend == Backend::gpu;
-  const Gpus gpus = on_gpu ? find_gpus() : Gpus{};
-  if (on_gpu && gpus.usable.empty()) throw std::runtime_error("no usable GPU: " + gpus.why_none);
-  const int cores = options_.threads > 0 ? options_.threads : static_cast<int>(std::thread::hardware_concurrency());
-  const int workers = on_gpu ? 1 : cores;
-  search.prepare(options_.memory > 0 ? options_.memory : std::uint64_t{4} << 30, workers);
-
-  Collector collector(plan.goal);
-  std::atomic<std::uint64_t> next = 0;
-  const auto work = [&] {
-    if constexpr (config::with_gpu) {
-      if (on_gpu) gpu::bind_thread(gpus.usable[0].index);
-    }
-    const auto worker = on_gpu ? search.gpu_worker(gpus.usable[0]) : search.cpu_worker();
-    const std::uint64_t chunk = 1 + plan.units / 256;
-    for (std::uint64_t first = 0; !collector.found && (first = next.fetch_add(chunk)) < plan.units;) {
-      std::vector<Part> parts;
-      for (std::uint64_t unit = first; unit < std::min(plan.units, first + chunk); ++unit) {
-        for (std::uint32_t index = 0, count = search.parts(unit); index < count; ++index)
-          parts.push_back({unit, index});
-      }
-      worker->run(parts, collector);
-    }
+  const CostMap costs(search, plan.units);
+  Ledger ledger(search, plan);
+  if (options_.shard) ledger.confine(costs.shard(*options_.shard));
+  Queue queue(costs, plan.goal.bound, 1);
+  queue.put(ledger.missing());
+  if (ledger.missing().empty()) queue.close();
+  ProgressMeter meter(options_, plan.label, 0);
+  const auto sink = [&](const Deliveries& deliveries, const std::string& source) {
+    if (ledger.add(deliveries, source)) queue.close();
   };
-  std::vector<std::future<void>> threads(workers);
-  for (auto& thread : threads) thread = std::async(std::launch::async, work);
-  for (auto& thread : threads) thread.get();
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  return {std::move(collector.total), true, {on_gpu ? "gpu" : "cpu", elapsed.count()}};
+  Crew crew(search, plan, queue, state_->hardware, 1, sink, [&](const std::string& text) {
+    if (options_.on_note) options_.on_note(text);
+  });
+  while (!crew.wait(0.02)) {
+    check_stop(options_, state_->clock);
+    if (time_limit && clock.seconds() >= *time_limit) crew.stop();
+    if (!meter.due()) continue;
+    meter.update(1 - costs.of(ledger.missing()) / costs.total(), ledger.units_added());
+    meter.report();
+  }
+  if (!queue.closed()) state_->hardware.fail_for_lack_of_devices();
+  const bool complete = ledger.missing().empty() && !options_.shard;
+  if (complete) ledger.check_bounds();
+  return {ledger.total(), complete, {crew.on_gpu() ? "gpu" : "cpu", clock.seconds()}};
 }
+
+Estimate Runner::estimate(Search& search) {
+  const Plan plan = search.plan();
+  const CostMap costs(search, plan.units);
+  const double share = options_.shard ? 1.0 / options_.shard->count : 1;
+  // A job has several searches, and its estimate should come within a minute.
+  const double seconds = std::max(0.5, (40 - state_->clock.seconds()) / 2);
+  const Estimate whole = sample_time(search, plan, costs, state_->hardware.choose(plan, share), seconds,
+                                     [&] { check_stop(options_, state_->clock); });
+  return {whole.seconds * share, whole.low * share, whole.high * share};
+}
+
+void Runner::finish() {}
 
 }  // namespace queens

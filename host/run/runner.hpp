@@ -1,6 +1,7 @@
 // Runs the searches of one job, one after another, for every method and backend.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -13,6 +14,7 @@ namespace queens {
 struct Job {
   std::string command;      // "count", "dominate" or "sweep"
   std::string description;  // JSON, the same text for the same request
+  friend bool operator==(const Job&, const Job&) = default;
 };
 
 struct Outcome {
@@ -21,13 +23,19 @@ struct Outcome {
   RunReport report;
 };
 
+struct JobState;
+
 class Runner {
  public:
   Runner(RunOptions options, Job job);
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  virtual ~Runner();
 
   // Throws Stopped if the job is cancelled or out of time, and Mismatch if a check fails. Past `time_limit`, in
-  // seconds, it gives up on this search alone.
-  Outcome run(Search& search, std::optional<double> time_limit = {});
+  // seconds and counting what earlier runs spent, it gives up on this search alone. `merge` and `audit` override it to
+  // answer from journals.
+  virtual Outcome run(Search& search, std::optional<double> time_limit = {});
 
   // Samples the search, without journalling.
   Estimate estimate(Search& search);
@@ -39,7 +47,7 @@ class Runner {
 
  private:
   RunOptions options_;
-  Job job_;
+  std::unique_ptr<JobState> state_;
 };
 
 }  // namespace queens

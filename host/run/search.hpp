@@ -30,6 +30,8 @@ class Control {
   virtual int bound() const = 0;
   // Hands in one whole part, once.
   virtual void deliver(Part part, Tally tally) = 0;
+  // Time just spent on something that a whole run would do once for many parts. An estimate leaves it out.
+  virtual void exclude_setup(double /*seconds*/) {}
 };
 
 // Made, used and destroyed on one thread. A failure is an exception.
@@ -40,7 +42,7 @@ class Worker {
   virtual void run(std::span<const Part> parts, Control& control) = 0;
 };
 
-// None of this may depend on the hardware, apart from the two guesses.
+// None of this may depend on the hardware, apart from the guesses and hints that follow `units`.
 struct Plan {
   std::string fingerprint;  // problem, method, and the version of its numbering, weights and costs
   std::string label;        // for people: "20x20"
@@ -50,6 +52,11 @@ struct Plan {
   double cpu_seconds = 0;   // a rough guess for one core, by which `auto` picks a backend
   double gpu_speedup = 0;   // a rough guess, in cores, for one card; 0 if there are no kernels
   int workers_per_gpu = 1;  // more, if a worker leaves the card idle while it prepares work on the host
+  // How much work a CPU worker gets at a time. More, if it gains from running adjacent parts together.
+  double cpu_chunk_seconds = 0.02;
+  // How far past the goal's bound the workers stay exact. Where a GPU finds nothing, a spot check loosens the bound by
+  // up to this much, so that it compares more than zeros.
+  int check_slack = 0;
 };
 
 // Every method may be called from several threads at once.

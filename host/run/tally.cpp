@@ -1,5 +1,7 @@
 #include "host/run/tally.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace queens {
@@ -33,6 +35,27 @@ void Tally::add(const Tally& other, const Goal& goal) {
 void Tally::tighten(int new_bound) {
   bound = std::min(bound, new_bound);
   by_score.erase(by_score.upper_bound(bound), by_score.end());
+}
+
+bool agree(const Tally& one, const Tally& other, const Goal& goal) {
+  const auto within = [&](const Tally& tally) {
+    Tally cut{std::min(one.bound, other.bound)};
+    cut.add(tally, goal);
+    return cut.by_score;
+  };
+  // A search for one witness need not count, so only whether there is one can be compared.
+  if (goal.kind == Goal::Kind::first) return within(one).empty() == within(other).empty();
+  return within(one) == within(other);
+}
+
+std::string describe(const Tally& tally) {
+  std::string text;
+  for (const auto& [score, bucket] : tally.by_score) {
+    text += fmt::format("{}weight {}", text.empty() ? "" : ", ", bucket.weight);
+    if (score == 0 && bucket.stabilised == 0 && bucket.boards.empty()) continue;
+    text += fmt::format(" at score {} (stabilised {}, {} boards)", score, bucket.stabilised, bucket.boards.size());
+  }
+  return text.empty() ? "nothing" : text;
 }
 
 }  // namespace queens

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "queens/board.hpp"
@@ -44,5 +45,11 @@ struct Tally {
 
   friend bool operator==(const Tally&, const Tally&) = default;
 };
+
+// Whether two tallies of the same work say the same, as far as both bounds reach.
+bool agree(const Tally& one, const Tally& other, const Goal& goal);
+
+// For messages.
+std::string describe(const Tally& tally);
 
 }  // namespace queens

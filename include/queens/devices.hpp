@@ -14,6 +14,7 @@ struct Gpu {
   int multiprocessors = 0;
   std::uint64_t memory = 0;         // bytes
   std::uint64_t shared_memory = 0;  // the most bytes that a block may have
+  bool simulated = false;           // the test harness, which runs kernels on the CPU
 };
 
 struct Gpus {
@@ -23,5 +24,14 @@ struct Gpus {
 
 // Starts CUDA, which takes about half a second where there is a GPU.
 Gpus find_gpus();
+
+// What this process may use of the host, within its affinity mask and cgroup limits.
+struct Host {
+  std::string name;
+  int cores = 1;
+  std::uint64_t free_memory = 0;  // bytes
+};
+
+Host find_host();
 
 }  // namespace queens

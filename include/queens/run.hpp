@@ -22,6 +22,7 @@ struct Progress {
   double share_done = 0;  // from 0 to 1, weighted by cost
   double units_per_second = 0;
   std::optional<double> seconds_left;  // once there is enough to go on
+  bool ended = false;                  // the search's last report, however it ended
 };
 
 struct Estimate {
@@ -43,6 +44,13 @@ struct RunOptions {
   std::function<void(const Progress&)> on_progress;
   std::function<void(const std::string&)> on_note;
   std::function<bool()> cancelled;  // polled; true makes the call throw Stopped
+
+  // With no `journal`, a run keeps one in this folder once it is stopped or has taken `journal_after` seconds, resumes
+  // from it, and removes it on finishing. Empty: no such journal.
+  std::filesystem::path state_folder;
+  double journal_after = 10;
+  // Share the work among the ranks that mpirun or srun started. Every rank must make the same calls.
+  bool use_mpi = false;
 };
 
 // How an answer was reached.

@@ -1,0 +1,16 @@
+// Times samples from all along a search, on the workers that would run it.
+#pragma once
+
+#include <functional>
+
+#include "host/run/cost_map.hpp"
+#include "host/run/hardware.hpp"
+
+namespace queens {
+
+// Samples for at most about `seconds`, and less once the figure is firm. `poll` is called on this thread, and may
+// throw.
+Estimate sample_time(Search& search, const Plan& plan, const CostMap& costs, const Team& team, double seconds,
+                     const std::function<void()>& poll);
+
+}  // namespace queens

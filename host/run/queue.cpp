@@ -1,0 +1,90 @@
+#include "host/run/queue.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace queens {
+
+void Queue::put(const Spans& spans) {
+  if (spans.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  for (const Span& span : spans) {
+    if (span.begin >= limit_) continue;
+    const Span wanted{span.begin, std::min(span.end, limit_)};
+    waiting_.insert(wanted);
+    cost_left_ += costs_.of(wanted);
+  }
+  changed_.notify_all();
+}
+
+Spans Queue::cut(const Appetite& appetite) {
+  double cost = appetite.cost;
+  if (const int rivals = appetite.rivals * ranks_; rivals > 1) {
+    cost = std::min(cost, std::max(appetite.least, (cost_left_ + expected_) / (2 * rivals)));
+  }
+  Spans chunk;
+  while (!closed() && !waiting_.empty()) {
+    const Span front = waiting_.front();
+    Span span = costs_.reach(front.begin, cost);
+    span.end = std::min({span.end, front.end, Part{front.begin.unit + appetite.most_units, 0}});
+    waiting_.erase(span);
+    chunk.push_back(span);
+    const double taken = costs_.of(span);
+    cost_left_ -= taken;
+    cost -= taken;
+    if (span.end != front.end || cost <= 0) break;
+  }
+  if (waiting_.empty()) cost_left_ = 0;
+  return chunk;
+}
+
+Spans Queue::take(const Appetite& appetite) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return closed() || !waiting_.empty(); });
+  return cut(appetite);
+}
+
+Spans Queue::take_if_any(const Appetite& appetite) {
+  const std::scoped_lock lock(mutex_);
+  return cut(appetite);
+}
+
+Spans Queue::take_all() {
+  const std::scoped_lock lock(mutex_);
+  cost_left_ = 0;
+  return std::exchange(waiting_, {}).spans();
+}
+
+double Queue::cost_left() const {
+  const std::scoped_lock lock(mutex_);
+  return cost_left_;
+}
+
+void Queue::expect(double cost) {
+  const std::scoped_lock lock(mutex_);
+  expected_ = cost;
+}
+
+void Queue::learn(Part part, const Tally& tally, const Goal& goal) {
+  if (tally.by_score.empty()) return;
+  if (goal.kind == Goal::Kind::best) tighten(tally.by_score.begin()->first);
+  if (goal.kind == Goal::Kind::first) {
+    const std::scoped_lock lock(mutex_);
+    limit_ = std::min(limit_, part);
+    waiting_.erase_from(limit_);
+    cost_left_ = costs_.of(waiting_.spans());
+  }
+}
+
+void Queue::tighten(int bound) {
+  for (int old = bound_; bound < old && !bound_.compare_exchange_weak(old, bound);) {
+  }
+}
+
+void Queue::close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  changed_.notify_all();
+}
+
+}  // namespace queens

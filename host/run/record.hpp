@@ -1,0 +1,39 @@
+// Finished work on its way to a journal, or back from one.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/run/search.hpp"
+#include "queens/errors.hpp"
+
+namespace queens {
+
+struct Delivery {
+  Part part;
+  Tally tally;
+};
+using Deliveries = std::vector<Delivery>;
+
+// A run of whole units with a tally each, or one part of a unit that is still open. Units can take microseconds, and a
+// database row for each would cost more than the search.
+struct Record {
+  std::uint64_t unit = 0;
+  std::uint64_t units = 1;
+  std::optional<std::uint32_t> part;
+  std::string sources;  // who did it: `host:device@build`, or several of those with spaces between
+  std::string tallies;  // encoded
+};
+using Records = std::vector<Record>;
+
+// The `host:device` of each source.
+std::vector<std::string> devices_of(const std::string& sources);
+
+// A check disagreed with what these sources produced.
+struct Suspicion : Mismatch {
+  Suspicion(const std::string& message, std::string suspects) : Mismatch(message), sources(std::move(suspects)) {}
+  std::string sources;
+};
+
+}  // namespace queens

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <chrono>
+
+namespace queens {
+
+using Seconds = std::chrono::duration<double>;
+
+class Stopwatch {
+ public:
+  double seconds() const { return Seconds(std::chrono::steady_clock::now() - start_).count(); }
+  void restart() { start_ = std::chrono::steady_clock::now(); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace queens
