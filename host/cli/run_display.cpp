@@ -15,6 +15,7 @@
 namespace queens::cli {
 namespace {
 
+bool silent = false;
 bool bar_shown = false;
 std::atomic<std::time_t> first_signal = 0;
 
@@ -30,8 +31,7 @@ int terminal_width() {
 
 void draw_bar(const Progress& progress) {
   if (progress.ended) return erase_bar();
-  const double rate = progress.units_per_second;
-  std::string figures = fmt::format("{:5.1f}%  {:.{}f} units/s", 100 * progress.share_done, rate, rate < 10 ? 2 : 0);
+  std::string figures = fmt::format("{:5.1f}%  {}", 100 * progress.share_done, rate_name(progress.units_per_second));
   if (progress.seconds_left) figures += fmt::format("  {} left", duration_name(*progress.seconds_left));
   // A line that wraps cannot be drawn over.
   constexpr int room_for_figures = 46;
@@ -72,6 +72,15 @@ void cancel_on_signals(RunOptions& options) {
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
   options.cancelled = [] { return first_signal != 0; };
+  // A journal that reaches the file size limit should fail as on a full disk, with a message.
+  std::signal(SIGXFSZ, SIG_IGN);
 }
+
+void fall_silent() {
+  silent = true;
+  if (std::freopen("/dev/null", "w", stdout) == nullptr) throw std::runtime_error("cannot open /dev/null");
+}
+
+bool is_silent() { return silent; }
 
 }  // namespace queens::cli

@@ -11,4 +11,8 @@ void show_on_stderr(RunOptions& options);
 // SIGINT and SIGTERM cancel the run. Another, some seconds later, ends the process at once.
 void cancel_on_signals(RunOptions& options);
 
+// For an MPI rank other than the first, which has the same answers and hears of every failure.
+void fall_silent();
+bool is_silent();
+
 }  // namespace queens::cli

@@ -91,15 +91,22 @@ Options run_options() {
                 {"--estimate", "", "Sample the work and print how long it would take here"}}});
 }
 
-RunOptions read_run_options(const Arguments& arguments) {
+RunOptions read_resource_options(const Arguments& arguments) {
   RunOptions options;
+  if (arguments.has("--threads")) options.threads = static_cast<int>(arguments.integer("--threads", 1, 4096));
+  if (arguments.has("--memory")) options.memory = parse_memory(arguments.text("--memory"));
+  if (arguments.has("--time-limit")) options.time_limit = read_duration(arguments, "--time-limit");
+  if (!arguments.has("--quiet")) show_on_stderr(options);
+  cancel_on_signals(options);
+  return options;
+}
+
+RunOptions read_run_options(const Arguments& arguments) {
+  RunOptions options = read_resource_options(arguments);
   const std::string backend = arguments.choice("--backend", {"auto", "cpu", "gpu"});
   if (backend != "auto") options.backend = backend == "gpu" ? Backend::gpu : Backend::cpu;
-  if (arguments.has("--threads")) options.threads = static_cast<int>(arguments.integer("--threads", 1, 4096));
   if (arguments.has("--devices")) options.devices = parse_devices(arguments.text("--devices"));
-  if (arguments.has("--memory")) options.memory = parse_memory(arguments.text("--memory"));
   if (arguments.has("--shard")) options.shard = parse_shard(arguments.text("--shard"));
-  if (arguments.has("--time-limit")) options.time_limit = read_duration(arguments, "--time-limit");
   if (arguments.has("--journal")) {
     options.journal = arguments.text("--journal");
     if (options.journal.empty()) throw InputError("--journal needs the name of a file");
@@ -109,8 +116,7 @@ RunOptions read_run_options(const Arguments& arguments) {
   }
   options.state_folder = state_folder();
   options.use_mpi = !arguments.has("--no-mpi");
-  if (!arguments.has("--quiet")) show_on_stderr(options);
-  cancel_on_signals(options);
+  if (options.use_mpi && mpi_rank() > 0) fall_silent();
   return options;
 }
 
@@ -131,6 +137,11 @@ std::string duration_name(double seconds) {
   if (whole < 60) return fmt::format("{} s", whole);
   if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
   return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string rate_name(double units_per_second) {
+  return units_per_second < 10 ? fmt::format("{:.3g} units/s", units_per_second)
+                               : fmt::format("{:.0f} units/s", units_per_second);
 }
 
 std::string memory_name(std::uint64_t bytes) { return fmt::format("{:.1f} GB", static_cast<double>(bytes) / 0x1p30); }

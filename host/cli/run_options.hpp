@@ -10,8 +10,10 @@ Options run_options();
 
 // Those of them that commands which only read journals take too: --threads, --memory, --time-limit and --quiet.
 Options resource_options();
+RunOptions read_resource_options(const Arguments& arguments);
 
-// The callbacks in the result draw progress, print notes and watch for signals.
+// The callbacks in the result draw progress, print notes and watch for signals. On every MPI rank but the first, it
+// also silences stdout.
 RunOptions read_run_options(const Arguments& arguments);
 
 // `90`, `45s`, `30m`, `12h` or `7d`, in seconds.
@@ -19,6 +21,9 @@ double read_duration(const Arguments& arguments, std::string_view name);
 
 // For people: `0.25 s`, `3 min 20 s`, `41.5 days`.
 std::string duration_name(double seconds);
+
+// For people: `1.52 units/s`.
+std::string rate_name(double units_per_second);
 
 // For people: `7.8 GB`.
 std::string memory_name(std::uint64_t bytes);

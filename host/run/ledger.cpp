@@ -82,7 +82,7 @@ bool Ledger::enter(const Delivery& delivery, const std::string& source, bool res
   Tally folded{plan_.goal.bound};
   std::set<std::string_view> sources;
   for (const auto& [index, done] : open) {
-    if (plan_.goal.kind != Goal::Kind::first || folded.by_score.empty()) folded.add(done.tally, plan_.goal);
+    fold(folded, done.tally, plan_.goal);
     sources.insert(done.source);
   }
   close_unit(part.unit, folded, sources.size() == 1 ? source : fmt::format("{}", fmt::join(sources, " ")));

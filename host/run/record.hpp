@@ -1,6 +1,7 @@
 // Finished work on its way to a journal, or back from one.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,9 @@ struct Record {
   std::string tallies;  // encoded
 };
 using Records = std::vector<Record>;
+
+// Calls `visit` with each unit of the record, or with its one part.
+void for_each_result(const Record& record, const std::function<void(const Delivery&)>& visit);
 
 // The `host:device` of each source.
 std::vector<std::string> devices_of(const std::string& sources);

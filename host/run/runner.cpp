@@ -1,72 +1,66 @@
 #include "host/run/runner.hpp"
 
-#include "host/run/crew.hpp"
+#include <fmt/core.h>
+
+#include "host/run/bytes.hpp"
 #include "host/run/estimate.hpp"
-#include "host/run/ledger.hpp"
-#include "host/run/progress.hpp"
+#include "host/run/job_state.hpp"
 
 namespace queens {
 
-struct JobState {
-  Stopwatch clock;
-  Hardware hardware;
-};
-
-namespace {
-
-void check_stop(const RunOptions& options, const Stopwatch& clock) {
-  if (options.cancelled && options.cancelled()) throw Stopped("interrupted");
-  if (options.time_limit && clock.seconds() >= *options.time_limit) throw Stopped("out of time");
+JobState::JobState(const RunOptions& run_options, const Job& the_job, Cluster* ranks)
+    : options(run_options),
+      job(the_job),
+      cluster(ranks),
+      hardware(options, ranks != nullptr ? ranks->sharing : Sharing{}),
+      keeper(options, job) {
+  if (options.shard && (options.shard->index < 0 || options.shard->index >= options.shard->count)) {
+    throw InputError(fmt::format("there is no shard {} of {}", options.shard->index, options.shard->count));
+  }
 }
 
-}  // namespace
+std::optional<std::string> JobState::stop_reason() const {
+  if (options.cancelled && options.cancelled()) return "interrupted";
+  if (options.time_limit && clock.seconds() >= *options.time_limit) return "out of time";
+  return std::nullopt;
+}
 
-Runner::Runner(RunOptions options, Job /*job*/)
-    : options_(std::move(options)), state_(new JobState{{}, Hardware(options_, {})}) {}
+void JobState::note(const std::string& text) const {
+  if (options.on_note) options.on_note(text);
+}
+
+std::uint64_t JobState::signature(const std::string& key) const {
+  const Shard shard = options.shard.value_or(Shard{});
+  return checksum(fmt::format("{}\n{}\n{}\n{}/{}", job.command, job.description, key, shard.index, shard.count));
+}
+
+Runner::Runner(RunOptions options, const Job& job)
+    : options_(std::move(options)),
+      state_(std::make_unique<JobState>(options_, job, options_.use_mpi ? join_cluster() : nullptr)) {}
 
 Runner::~Runner() = default;
 
 Outcome Runner::run(Search& search, std::optional<double> time_limit) {
-  const Stopwatch clock;
-  check_stop(options_, state_->clock);
-  const Plan plan = search.plan();
-  const CostMap costs(search, plan.units);
-  Ledger ledger(search, plan);
-  if (options_.shard) ledger.confine(costs.shard(*options_.shard));
-  Queue queue(costs, plan.goal.bound, 1);
-  queue.put(ledger.missing());
-  if (ledger.missing().empty()) queue.close();
-  ProgressMeter meter(options_, plan.label, 0);
-  const auto sink = [&](const Deliveries& deliveries, const std::string& source) {
-    if (ledger.add(deliveries, source)) queue.close();
-  };
-  Crew crew(search, plan, queue, state_->hardware, 1, sink, [&](const std::string& text) {
-    if (options_.on_note) options_.on_note(text);
-  });
-  while (!crew.wait(0.02)) {
-    check_stop(options_, state_->clock);
-    if (time_limit && clock.seconds() >= *time_limit) crew.stop();
-    if (!meter.due()) continue;
-    meter.update(1 - costs.of(ledger.missing()) / costs.total(), ledger.units_added());
-    meter.report();
-  }
-  if (!queue.closed()) state_->hardware.fail_for_lack_of_devices();
-  const bool complete = ledger.missing().empty() && !options_.shard;
-  if (complete) ledger.check_bounds();
-  return {ledger.total(), complete, {crew.on_gpu() ? "gpu" : "cpu", clock.seconds()}};
+  if (state_->cluster != nullptr && state_->cluster->rank > 0) return follow_search(*state_, search);
+  return lead_search(*state_, search, time_limit);
 }
 
 Estimate Runner::estimate(Search& search) {
+  if (state_->cluster != nullptr) throw InputError("--estimate times one process, so start it without mpirun or srun");
   const Plan plan = search.plan();
   const CostMap costs(search, plan.units);
   const double share = options_.shard ? 1.0 / options_.shard->count : 1;
   // A job has several searches, and its estimate should come within a minute.
-  const double seconds = std::max(0.5, (40 - state_->clock.seconds()) / 2);
-  const Estimate whole = sample_time(search, plan, costs, state_->hardware.choose(plan, share), seconds,
-                                     [&] { check_stop(options_, state_->clock); });
+  const double seconds = std::max(0.2, (40 - state_->clock.seconds()) / 2);
+  const Estimate whole =
+      sample_time(search, plan, costs, state_->hardware.choose(plan, share), seconds, [&] { throw_if_stopped(); });
   return {whole.seconds * share, whole.low * share, whole.high * share};
 }
 
-void Runner::finish() {}
+void Runner::finish() { state_->keeper.finish(); }
+
+void Runner::throw_if_stopped() const {
+  if (const std::optional<std::string> reason = state_->stop_reason()) throw Stopped(*reason);
+}
 
 }  // namespace queens

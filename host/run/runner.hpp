@@ -27,7 +27,7 @@ struct JobState;
 
 class Runner {
  public:
-  Runner(RunOptions options, Job job);
+  Runner(RunOptions options, const Job& job);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   virtual ~Runner();
@@ -44,6 +44,9 @@ class Runner {
   void finish();
 
   const RunOptions& options() const { return options_; }
+
+ protected:
+  void throw_if_stopped() const;
 
  private:
   RunOptions options_;

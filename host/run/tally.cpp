@@ -37,6 +37,13 @@ void Tally::tighten(int new_bound) {
   by_score.erase(by_score.upper_bound(bound), by_score.end());
 }
 
+void fold(Tally& unit, const Tally& part, const Goal& goal) {
+  if (goal.kind != Goal::Kind::first) return unit.add(part, goal);
+  if (!unit.by_score.empty()) return;
+  if (part.by_score.empty()) return unit.tighten(part.bound);
+  unit = part;
+}
+
 bool agree(const Tally& one, const Tally& other, const Goal& goal) {
   const auto within = [&](const Tally& tally) {
     Tally cut{std::min(one.bound, other.bound)};

@@ -46,6 +46,9 @@ struct Tally {
   friend bool operator==(const Tally&, const Tally&) = default;
 };
 
+// Adds the next part to its unit's tally. Of a search for one witness, the first part that has any stands for the unit.
+void fold(Tally& unit, const Tally& part, const Goal& goal);
+
 // Whether two tallies of the same work say the same, as far as both bounds reach.
 bool agree(const Tally& one, const Tally& other, const Goal& goal);
 

@@ -60,4 +60,8 @@ struct RunReport {
   double resumed_seconds = 0;  // spent by earlier runs on the same journal
 };
 
+// This process's rank among those that mpirun or srun started together, or 0. Every rank gets the same answers, so only
+// rank 0 need print them. Throws if there are several and they cannot reach each other, as in a build without MPI.
+int mpi_rank();
+
 }  // namespace queens

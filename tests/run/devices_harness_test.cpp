@@ -1,8 +1,10 @@
 // The runner over simulated GPUs.
 #include "queens/errors.hpp"
+#include "queens/journal.hpp"
 #include "tests/harness/runtime.hpp"
 #include "tests/run/toy_search.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/program.hpp"
 
 namespace queens::test {
 namespace {
@@ -81,6 +83,20 @@ TEST_CASE_METHOD(ThreeGpus, "a failing GPU gives its work back") {
   notes.clear();
   CHECK(runner.run(search).tally == search.expected());
   CHECK(notes.empty());
+}
+
+TEST_CASE_METHOD(ThreeGpus, "a failed spot check withholds the total until the device's work is redone") {
+  const ScratchFolder scratch;
+  options.journal = scratch.path() / "journal";
+  options.devices = {1};
+  search.tamper = [](int where, Part, Tally& tally) {
+    if (where == 1) ++tally.by_score[0].weight;
+  };
+  CHECK_THROWS_WITH(run_job(search, options), Contains(":gpu1` discards"));
+  options.devices = {0};
+  CHECK_THROWS_WITH(run_job(search, options), Contains("records a mismatch"));
+  discard_work(options.journal, std::array{find_host().name + ":gpu1"});
+  CHECK(run_job(search, options).tally == search.expected());
 }
 
 TEST_CASE_METHOD(ThreeGpus, "a run fails when every GPU has") {

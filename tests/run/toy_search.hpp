@@ -18,6 +18,7 @@ struct ToySearch : Search {
   std::uint64_t seed = 1;
   std::uint32_t most_parts = 4;
   int least_score = 0;
+  std::uint64_t barren_units = 0;  // at the start
   // Sees each result before it is handed in, and may wait, throw or alter it. `where` is a GPU's index or one of the
   // above.
   std::function<void(int where, Part, Tally&)> tamper;
@@ -33,7 +34,7 @@ struct ToySearch : Search {
     Tally tally{bound};
     const std::uint64_t bits = noise(part.unit, part.index + 2);
     const int score = least_score + static_cast<int>(bits / 3 % 12);
-    if (bits % 3 != 0 || score > bound) return tally;
+    if (bits % 3 != 0 || score > bound || part.unit < barren_units) return tally;
     const Placement board{{{static_cast<int>(bits >> 8 & 31), static_cast<int>(bits >> 16 & 31)}, Piece::rook}};
     tally.by_score[score] = {Count{bits} << 40, bits, {board}};
     return tally;

@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <mutex>
+#include <queue>
+
+#include "host/journal/replay.hpp"
+#include "host/run/hardware.hpp"
+#include "host/run/part_set.hpp"
+#include "host/run/progress.hpp"
+#include "host/run/recompute.hpp"
+
+namespace queens {
+namespace {
+
+struct Claim {
+  Delivery result;
+  const Record* record;
+};
+
+// Hands the chosen results to the threads in rising order, decoding one record at a time.
+class Claims {
+ public:
+  Claims(const Records& records, const std::vector<bool>& chosen) : records_(records), chosen_(chosen) {}
+
+  std::optional<Claim> next() {
+    const std::scoped_lock lock(mutex_);
+    while (ready_.empty() && next_record_ < records_.size()) {
+      const Record& record = records_[next_record_++];
+      for_each_result(record, [&](const Delivery& result) {
+        if (chosen_[next_result_++]) ready_.push({result, &record});
+      });
+    }
+    if (ready_.empty()) return std::nullopt;
+    Claim claim = std::move(ready_.front());
+    ready_.pop();
+    return claim;
+  }
+
+ private:
+  const Records& records_;
+  const std::vector<bool>& chosen_;
+  std::mutex mutex_;
+  std::size_t next_record_ = 0;
+  std::size_t next_result_ = 0;
+  std::queue<Claim> ready_;
+};
+
+// Throws Suspicion, unless it is abandoned first.
+void verify(const Claim& claim, const Search& search, const Plan& plan, Worker& worker,
+            const std::atomic<bool>& abandoned) {
+  const auto& [first, claimed] = claim.result;
+  Spans rest{{first, claim.record->part ? part_after(first, search.parts(first.unit)) : Part{first.unit + 1, 0}}};
+  Tally found{claimed.bound};
+  while (!rest.empty() && !abandoned) {
+    constexpr std::size_t parts_at_a_time = 1024;
+    std::vector<Part> parts;
+    expand(search, rest, parts_at_a_time, parts);
+    for (const auto& [part, tally] :
+         recompute(worker, parts, claimed.bound, [&] { return abandoned.load(); }).deliveries) {
+      fold(found, tally, plan.goal);
+    }
+  }
+  if (abandoned || agree(claimed, found, plan.goal)) return;
+  throw Suspicion(
+      fmt::format("{}: the journal has {} for unit {}{}, but the audit finds {}", plan.label, describe(claimed),
+                  first.unit, claim.record->part ? fmt::format(", part {}", first.index) : "", describe(found)),
+      claim.record->sources);
+}
+
+}  // namespace
+
+Auditor::Auditor(Journal& journal, std::optional<std::uint64_t> sample, RunOptions options)
+    : Merger({&journal}, std::move(options)), journal_(journal) {
+  // Read once, since a live run goes on adding to the journal.
+  for (const StoredSearch& search : journal.searches()) {
+    for (const Record& record : records_[search.key] = journal.records(search.key)) report_.stored += record.units;
+  }
+  sample_ = std::min(sample.value_or(report_.stored), report_.stored);
+}
+
+void Auditor::inspect(Search& search, const Plan& plan, const std::string& key) {
+  const auto stored = records_.extract(key);
+  if (!stored) return;
+  // Selection sampling: every set of `sample_` results of the whole job is as likely as any other.
+  std::vector<bool> chosen;
+  std::uint64_t quota = 0;
+  for (const Record& record : stored.mapped()) {
+    for (std::uint64_t unit = 0; unit < record.units; ++unit) {
+      chosen.push_back(random_() % (report_.stored - passed_over_++) < sample_ - report_.audited - quota);
+      quota += chosen.back() ? 1 : 0;
+    }
+  }
+  if (quota == 0) return;
+
+  const Team team = Hardware(options(), {}).cpu_team();
+  const std::size_t threads = std::min<std::size_t>(team.members.size(), quota);
+  search.prepare(team.memory, static_cast<int>(threads));
+  Claims claims(stored.mapped(), chosen);
+  ProgressMeter meter(options(), "auditing " + plan.label, 0);
+  std::atomic<std::uint64_t> done = 0;
+  std::atomic<bool> abandoned = false;
+  const auto work = [&](std::size_t) {
+    const auto worker = search.audit_worker();
+    for (std::optional<Claim> claim; !abandoned && (claim = claims.next());) {
+      verify(*claim, search, plan, *worker, abandoned);
+      if (!abandoned) ++done;
+    }
+  };
+  const auto poll = [&] {
+    throw_if_stopped();
+    meter.update(static_cast<double>(done) / static_cast<double>(quota), done);
+    meter.report();
+  };
+  try {
+    throw_if_stopped();
+    run_threads(threads, work, poll, abandoned);
+  } catch (const Stopped& stop) {
+    throw Stopped(fmt::format("{} after {} of {} units, all of which agreed; a smaller --sample ends sooner",
+                              stop.what(), report_.audited + done, sample_));
+  } catch (const Suspicion& suspicion) {
+    throw Mismatch(journal_.accuse(suspicion));
+  }
+  report_.audited += quota;
+}
+
+AuditReport Auditor::report() const {
+  for (const auto& [key, records] : records_) {
+    if (records.empty()) continue;
+    throw InputError(
+        fmt::format("the journal {} has a search that its job does not reach here, so it was not audited: {}",
+                    journal_.name(), key));
+  }
+  return report_;
+}
+
+AuditReport audit(const std::filesystem::path& path, std::optional<std::uint64_t> sample, const RunOptions& options) {
+  Journal journal(path, RunLock::Mode::look);
+  journal.require_no_mismatch();
+  Auditor auditor(journal, sample, options);
+  replay(journal.job(), auditor, {[](const CountResult&) {}, [](const DominateResult&) {}});
+  return auditor.report();
+}
+
+std::uint64_t discard_work(const std::filesystem::path& path, std::span<const std::string> devices) {
+  return Journal(path, RunLock::Mode::hold).discard(devices);
+}
+
+}  // namespace queens

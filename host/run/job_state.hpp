@@ -1,0 +1,35 @@
+// What the searches of one job have in common, and the two ways in which a process takes part in one.
+#pragma once
+
+#include "host/journal/keeper.hpp"
+#include "host/run/cluster.hpp"
+
+namespace queens {
+
+struct JobState {
+  // `ranks` is null for a process that works alone.
+  JobState(const RunOptions& run_options, const Job& the_job, Cluster* ranks);
+
+  // Why the job should stop, if it should.
+  std::optional<std::string> stop_reason() const;
+  void note(const std::string& text) const;
+  // The same on every rank that was given the same work.
+  std::uint64_t signature(const std::string& key) const;
+
+  const RunOptions& options;
+  const Job job;
+  Cluster* const cluster;
+  const Stopwatch clock;
+  Hardware hardware;
+  Keeper keeper;
+  SearchKeys keys;
+  bool resume_noted = false;
+};
+
+// Alone, or as rank 0: keeps the queue, the ledger and the journal, and works too.
+Outcome lead_search(JobState& job, Search& search, std::optional<double> time_limit);
+
+// As any other rank: borrows work from rank 0, and returns or throws what rank 0 does.
+Outcome follow_search(JobState& job, Search& search);
+
+}  // namespace queens
