@@ -15,8 +15,10 @@
 // The toolkit's header has made __global__, __device__ and the like empty.
 #undef __shared__
 #undef __launch_bounds__
+#undef __grid_constant__
 #define __shared__ static thread_local
 #define __launch_bounds__(...)
+#define __grid_constant__
 
 namespace harness {
 

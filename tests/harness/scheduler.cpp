@@ -2,6 +2,7 @@
 
 #include <ucontext.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <vector>
@@ -38,7 +39,9 @@ struct Warp {
 };
 
 struct Fibre {
-  ucontext_t context{};
+  ucontext_t context{};     // where it starts
+  void* registers[5] = {};  // where it goes on, once started
+  bool started = false;
   const void* stack = nullptr;
   size_t stack_size = 0;
   void* tsan = nullptr;
@@ -66,17 +69,21 @@ void acquire(void* clock) {
   if (__tsan_acquire != nullptr) __tsan_acquire(clock);
 }
 
-// Not swapcontext, which AddressSanitizer intercepts to clear the whole stack's shadow at each call.
-void switch_to(Fibre& from, const Fibre& to) {
+[[noreturn, gnu::noinline]] void resume(Fibre& fibre) {
+  if (fibre.started) __builtin_longjmp(fibre.registers, 1);
+  setcontext(&fibre.context);
+  std::abort();
+}
+
+// The compiler's own jumps: the C library's make a system call, or are intercepted by the sanitizers.
+[[gnu::noinline]] void switch_to(Fibre& from, Fibre& to) {
   constexpr unsigned without_ordering = 1;
   void* saved = nullptr;
-  volatile bool resumed = false;
-  getcontext(&from.context);
-  if (!resumed) {
-    resumed = true;
+  from.started = true;
+  if (__builtin_setjmp(from.registers) == 0) {
     if (__sanitizer_start_switch_fiber != nullptr) __sanitizer_start_switch_fiber(&saved, to.stack, to.stack_size);
     if (__tsan_switch_to_fiber != nullptr) __tsan_switch_to_fiber(to.tsan, without_ordering);
-    setcontext(&to.context);
+    resume(to);
   }
   if (__sanitizer_finish_switch_fiber != nullptr) __sanitizer_finish_switch_fiber(saved, nullptr, nullptr);
 }
@@ -160,7 +167,7 @@ bool run_block() {
     bool moved = false;
     for (unsigned turn = 0; turn < threads; ++turn) {
       threadIdx.x = blockIdx.x % 2 == 0 ? turn : threads - 1 - turn;
-      const Fibre& fibre = grid->fibres[threadIdx.x];
+      Fibre& fibre = grid->fibres[threadIdx.x];
       const bool waiting = fibre.waiting_at != nullptr && fibre.waiting_at->phase == fibre.waiting_phase;
       if (fibre.done || (waiting && !stuck)) continue;
       switch_to(grid->scheduler, fibre);

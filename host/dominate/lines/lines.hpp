@@ -28,8 +28,9 @@ std::optional<std::string> why_not(const Problem& problem);
 double guess_seconds(const Problem& problem, int bound);
 
 // A placement's score is its number of safe squares. In the tallies, weight / denominator is the number of placements,
-// and stabilised / denominator / the order of symmetries_keeping(size, where) the number of classes. The search is much
-// faster if goal.bound is near the best score. Throws InputError if the engine does not apply.
+// and stabilised / denominator / the order of symmetries_keeping(size, where) the number of classes. The plan depends
+// on the goal. When that is the best, a bound near the best score saves about half of the time. Throws InputError if
+// the engine does not apply.
 std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal);
 
 }  // namespace queens::lines
