@@ -8,32 +8,32 @@
 
 namespace queens::backtrack {
 
-// Diagonals as seen `distance` rows further on, for a distance below the width. Bit c is column c. Bits past the width
-// may be set in the result, and do no harm.
-constexpr u32 slide_right(u32 columns, u32 distance, u32 width, bool torus) {
-  if (!torus || distance == 0) return columns << distance;
-  return (columns << distance | columns >> (width - distance)) & (~u32{0} >> (32 - width));
-}
-
-constexpr u32 slide_left(u32 columns, u32 distance, u32 width, bool torus) {
-  return torus && distance != 0 ? slide_right(columns, width - distance, width, true) : columns >> distance;
-}
-
-// A row that must take a queen.
+// A row that must take a queen, as seen from an earlier one.
 struct Level {
   u32 allowed = 0;
-  u32 gap = 0;  // rows since the level before
+  u32 distance = 0;
 };
 
-// The rows still to fill, from the top down. The queens outside them have been taken out of the allowed squares.
+// The rows still to fill, from the top down. All other queens have been taken out of the allowed squares.
 struct Layout {
-  std::array<Level, max_side> levels{};
-  u32 depth = 0;
-  u32 width = 0;
-  bool torus = false;
+  std::array<u32, max_side> allowed{};
+  std::array<u8, max_side> rows{};
+  int depth = 0;
+  u32 wrap = 0;  // the side of a torus, or 0
+
+  constexpr void add(int row, u32 columns) {
+    rows[depth] = static_cast<u8>(row);
+    allowed[depth++] = columns;
+  }
+
+  // The level that comes `steps` after `level`, or else the last one.
+  constexpr Level ahead(int level, int steps) const {
+    const int later = level + steps < depth ? level + steps : depth - 1;
+    return {allowed[later], static_cast<u32>(rows[later] - rows[level])};
+  }
 };
 
-// Queens on the first levels of a layout, as the next level sees them.
+// Queens on the first levels of a layout, as the next level sees them. Bit c stands for column c.
 struct alignas(16) Node {
   u32 columns = 0;
   u32 rightward = 0;  // the diagonals that move right going down
@@ -43,13 +43,20 @@ struct alignas(16) Node {
 
 QUEENS_SHARED int level_of(const Node& node) { return count_bits(node.columns); }
 
-constexpr Node root_of(const Layout& layout) { return {0, 0, 0, layout.levels[0].allowed}; }
+constexpr Node root_of(const Layout& layout) { return {0, 0, 0, layout.allowed[0]}; }
 
-// The node on level `next` after adding `queen`, a single bit; or none, to look ahead.
-constexpr Node advance(const Node& node, u32 queen, Level next, u32 width, bool torus) {
+// For a distance from 1 to width - 1.
+constexpr u32 rotate(u32 columns, u32 distance, u32 width) {
+  return (columns << distance | columns >> (width - distance)) & (~u32{0} >> (32 - width));
+}
+
+// What level `next` sees once `queen`, a single bit, is on the node's own level.
+constexpr Node advance(const Node& node, u32 queen, Level next, u32 wrap) {
   const u32 columns = node.columns | queen;
-  const u32 rightward = slide_right(node.rightward | queen, next.gap, width, torus);
-  const u32 leftward = slide_left(node.leftward | queen, next.gap, width, torus);
+  const u32 right = node.rightward | queen;
+  const u32 left = node.leftward | queen;
+  const u32 rightward = wrap != 0 ? rotate(right, next.distance, wrap) : right << next.distance;
+  const u32 leftward = wrap != 0 ? rotate(left, wrap - next.distance, wrap) : left >> next.distance;
   return {columns, rightward, leftward, next.allowed & ~(columns | rightward | leftward)};
 }
 

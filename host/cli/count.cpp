@@ -29,7 +29,7 @@ void run(const Arguments& arguments) {
   const RunOptions options = read_run_options(arguments);
   if (arguments.has("--estimate")) {
     const bool as_json = arguments.choice("--format", {"text", "json"}) == "json";
-    (void)as_json;
+    print_estimate(estimate(problems, options), as_json);
   } else {
     count(problems, count_printer(arguments), options);
   }

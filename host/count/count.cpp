@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "host/backtrack/backtrack.hpp"
 #include "host/board/where.hpp"
 #include "host/count/job.hpp"
 #include "host/count/published.hpp"
@@ -28,7 +29,7 @@ CountProblem resolved(CountProblem problem) {
   problem.queens = puzzle.queens;
   if (problem.variant != 0 && problem.variant != 1) throw InputError("the variant must be 0 or 1");
   if (problem.method == CountMethod::automatic) {
-    problem.method = CountMethod::reference;
+    problem.method = CountMethod::backtrack;
   }
   if (problem.method == CountMethod::split && !splits) {
     throw InputError(fmt::format("the split method needs N queens on a flat N x N board, not {}", puzzle.label()));
@@ -64,9 +65,22 @@ struct Term {
   std::unique_ptr<Search> search;
 };
 
+std::unique_ptr<Search> count_search(const CountProblem& problem, const Puzzle& puzzle) {
+  if (problem.method == CountMethod::reference) return reference::make_count_search(puzzle, problem.unique);
+  return backtrack::make_search(puzzle);
+}
+
 std::vector<Term> terms_of(const CountProblem& problem, const Puzzle& puzzle) {
   std::vector<Term> terms;
-  terms.push_back({Symmetry::identity, reference::make_count_search(puzzle, problem.unique)});
+  terms.push_back({Symmetry::identity, count_search(problem, puzzle)});
+  if (!problem.unique || problem.method == CountMethod::reference) return terms;
+  for (const Symmetry symmetry : members(puzzle.group)) {
+    if (symmetry == Symmetry::identity || symmetry == Symmetry::three_quarter_turn) continue;
+    // A queen shares a line with her reflection, so a reflection keeps only queens on its axis, itself a line.
+    const bool reflects = symmetry != Symmetry::half_turn && symmetry != Symmetry::quarter_turn;
+    if (!reflects || puzzle.queens <= 1)
+      terms.push_back({symmetry, backtrack::make_symmetric_search(puzzle, symmetry)});
+  }
   return terms;
 }
 
@@ -137,7 +151,7 @@ void count(std::span<const CountProblem> problems, const std::function<void(cons
   const Job job = count_job(resolved(problems, options));
   Runner runner(options_for(problems, options), job);
   replay_count(job, runner, on_result);
-  // runner.finish();
+  runner.finish();
 }
 
 CountResult count(const CountProblem& problem, const RunOptions& options) {
@@ -152,7 +166,7 @@ Estimate estimate(std::span<const CountProblem> problems, const RunOptions& opti
   Estimate total;
   for (const CountProblem& problem : checked) {
     for (const Term& term : terms_of(problem, puzzle_of(problem))) {
-      const Estimate part{runner.run(*term.search).report.seconds};
+      const Estimate part = runner.estimate(*term.search);
       total = {total.seconds + part.seconds, total.low + part.low, total.high + part.high};
     }
   }

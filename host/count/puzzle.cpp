@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "common/backtrack.hpp"
 #include "host/board/where.hpp"
 #include "host/io/notation.hpp"
 #include "queens/errors.hpp"
@@ -41,23 +40,21 @@ Puzzle::Puzzle(Size board, std::optional<int> queen_count, bool wraps, const Whe
 }
 
 void Puzzle::close_lines(Square queen, SquareSet& squares) const {
-  const u32 column = u32{1} << queen.column;
-  for (int row = 0; row < size.rows; ++row) {
-    const int distance = std::abs(row - queen.row);
-    squares.rows[row] &= ~(column | backtrack::slide_right(column, distance, size.columns, torus) |
-                           backtrack::slide_left(column, distance, size.columns, torus));
-  }
+  const Attacks attacks = attacks_of(queen);
+  for (int row = 0; row < size.rows; ++row) squares.rows[row] &= ~attacks.in_row(row);
   squares.rows[queen.row] = 0;
 }
 
+u32 Puzzle::rows_of(const SquareSet& squares) const {
+  u32 rows = 0;
+  for (int row = 0; row < size.rows; ++row) rows |= (squares.rows[row] != 0 ? 1U : 0U) << row;
+  return rows;
+}
+
 bool Puzzle::has_room(const SquareSet& squares, int count) const {
-  int rows = 0;
   u32 columns = 0;
-  for (int row = 0; row < size.rows; ++row) {
-    rows += squares.rows[row] != 0 ? 1 : 0;
-    columns |= squares.rows[row];
-  }
-  return std::min(rows, count_bits(columns)) >= count;
+  for (int row = 0; row < size.rows; ++row) columns |= squares.rows[row];
+  return std::min(count_bits(rows_of(squares)), count_bits(columns)) >= count;
 }
 
 std::string Puzzle::label() const {

@@ -7,6 +7,7 @@
 
 #include "common/square_set.hpp"
 #include "common/symmetry.hpp"
+#include "host/count/attacks.hpp"
 #include "queens/board.hpp"
 
 namespace queens {
@@ -32,8 +33,11 @@ struct Puzzle {
   bool is_full() const { return size.is_square() && queens == size.rows; }
   bool is_unrestricted() const { return placed.empty() && allowed == SquareSet::whole(size); }
 
+  Attacks attacks_of(Square queen) const { return Attacks::of(queen, torus ? size.rows : 0); }
   // Takes a queen's own square and all that she attacks out of `squares`.
   void close_lines(Square queen, SquareSet& squares) const;
+  // A bit for each row that `squares` reaches.
+  u32 rows_of(const SquareSet& squares) const;
   // Whether `squares` reaches enough rows and columns for that many queens.
   bool has_room(const SquareSet& squares, int count) const;
 

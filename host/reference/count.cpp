@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "host/board/where.hpp"
+#include "host/count/part_worker.hpp"
 
 namespace queens::reference {
 namespace {
@@ -56,26 +57,13 @@ class CountSearch final : public Search {
   }
   std::uint32_t parts(std::uint64_t /*unit*/) const override { return choices_; }
   std::uint64_t cost(std::uint64_t /*unit*/) const override { return 1; }
-  std::unique_ptr<Worker> cpu_worker() override { return std::make_unique<CountWorker>(*this); }
+  std::unique_ptr<Worker> cpu_worker() override {
+    return std::make_unique<PartWorker>([this](Part part, const Control& control) { return count(part, control); });
+  }
   std::unique_ptr<Worker> gpu_worker(const Gpu& /*gpu*/) override { return cpu_worker(); }
   std::unique_ptr<Worker> audit_worker() override { return cpu_worker(); }
 
  private:
-  class CountWorker final : public Worker {
-   public:
-    explicit CountWorker(const CountSearch& search) : search_(search) {}
-    void run(std::span<const Part> parts, Control& control) override {
-      for (const Part part : parts) {
-        Tally tally = search_.count(part, control);
-        if (control.cancelled()) return;
-        control.deliver(part, std::move(tally));
-      }
-    }
-
-   private:
-    const CountSearch& search_;
-  };
-
   Tally count(Part part, const Control& control) const {
     Tally tally;
     const auto visit = [&](const Placement& solution) {

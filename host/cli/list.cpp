@@ -1,0 +1,168 @@
+#include "queens/list.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <chrono>
+#include <cstring>
+#include <limits>
+
+#include "host/cli/output_stream.hpp"
+#include "host/cli/peaceful_options.hpp"
+#include "host/io/notation.hpp"
+#include "host/io/picture.hpp"
+#include "queens/errors.hpp"
+
+namespace queens::cli {
+namespace {
+
+// A line is copied together from ready-made words, one for each row's choice, which is many times faster than
+// formatting it.
+class LineWriter {
+ public:
+  // word(square) ends in a separator, or is empty. A column of no_queen is an empty row.
+  LineWriter(Size size, std::string opening, std::string closing, const std::function<std::string(Square)>& word)
+      : opening_(std::move(opening)), closing_(std::move(closing)) {
+    for (int row = 0; row < size.rows; ++row) {
+      for (int column = no_queen; column < size.columns; ++column) {
+        Word& entry = words_[row * choices + column - no_queen];
+        entry.length = static_cast<char>(word({row, column}).copy(entry.text, sizeof entry.text));
+      }
+    }
+  }
+
+  void write(std::span<const int> columns, OutputStream& out) const {
+    char* at = out.room();
+    for (const char letter : opening_) *at++ = letter;
+    const char* const first_word = at;
+    const Word* row = words_.data() - no_queen;
+    for (const int column : columns) {
+      const Word word = row[column];
+      std::memcpy(at, &word, sizeof word);
+      at += word.length;
+      row += choices;
+    }
+    if (at != first_word) --at;
+    for (const char letter : closing_) *at++ = letter;
+    out.wrote(at);
+  }
+
+ private:
+  struct Word {
+    char text[7];
+    char length;
+  };
+  static constexpr int choices = max_side + 1;
+
+  std::string opening_;
+  std::string closing_;
+  std::vector<Word> words_ = std::vector<Word>(max_side * choices + 1);
+};
+
+LineWriter line_writer(const std::string& format, const ListProblem& problem) {
+  const Size size = problem.size;
+  const bool is_permutation = size.is_square() && problem.queens.value_or(size.rows) == size.rows;
+  const auto numbers = [](const char* empty, char separator) {
+    return
+        [=](Square square) { return (square.column == no_queen ? empty : std::to_string(square.column)) + separator; };
+  };
+  if (format == "csv") return {size, "", "\n", numbers("", ',')};
+  if (format == "json") {
+    const std::string sides = fmt::format(R"("rows":{},"columns":{},)", size.rows, size.columns);
+    return {size, "{" + (is_permutation ? "" : sides) + R"("queens":[)", "]}\n", numbers("null", ',')};
+  }
+  if (format == "fen") {
+    return {size, "", "\n", [&](Square square) {
+              return fen({1, size.columns}, square.column == no_queen ? Placement{} : Placement{{{0, square.column}}}) +
+                     "/";
+            }};
+  }
+  if (is_permutation) return {size, "", "\n", numbers("", ' ')};
+  return {size, "", "\n",
+          [&](Square square) { return square.column == no_queen ? "" : "Q" + square_name(square, size) + " "; }};
+}
+
+Placement placement_of(std::span<const int> columns) {
+  Placement queens;
+  for (int row = 0; row < std::ssize(columns); ++row) {
+    if (columns[row] != no_queen) queens.push_back({{row, columns[row]}});
+  }
+  return queens;
+}
+
+void write_sheet(const ListProblem& problem, const RunOptions& options, OutputStream& out) {
+  constexpr std::size_t most_boards = 1000;
+  std::vector<Picture> pictures;
+  const auto keep = [&](std::span<const int> columns) {
+    if (pictures.size() == most_boards) {
+      throw InputError(fmt::format("a sheet holds at most {} boards; pass a lower --limit", most_boards));
+    }
+    pictures.push_back({problem.size, placement_of(columns), {}, std::to_string(pictures.size() + 1)});
+    return true;
+  };
+  list(problem, keep, options);
+  out.write(svg(pictures, pictures.empty() ? "No solution" : ""));
+}
+
+void write_lines(const ListProblem& problem, const std::string& format, RunOptions options, OutputStream& out) {
+  // Solutions of a large board may be seconds apart, and each should be seen soon.
+  options.cancelled = [&out, due = std::chrono::steady_clock::now()]() mutable {
+    if (const auto now = std::chrono::steady_clock::now(); now >= due) {
+      out.flush();
+      due = now + std::chrono::milliseconds(50);
+    }
+    return !out.has_reader();
+  };
+  const LineWriter writer = line_writer(format, problem);
+  const auto write = [&, grids = format == "grid"](std::span<const int> columns) {
+    if (grids) {
+      out.write(grid_text(problem.size, placement_of(columns)) + "\n");
+    } else {
+      writer.write(columns, out);
+    }
+    return out.has_reader();
+  };
+  try {
+    list(problem, write, options);
+  } catch (const Stopped&) {
+    if (out.has_reader()) throw;
+  }
+}
+
+void run(const Arguments& arguments) {
+  const Size size = parse_size(arguments.text("SIZE"));
+  ListProblem problem{size, read_queens(arguments), arguments.has("--torus"), read_where(arguments, size),
+                      arguments.has("--unique")};
+  if (arguments.has("--limit")) problem.limit = arguments.integer("--limit", 0, std::numeric_limits<long long>::max());
+  RunOptions options;
+  if (arguments.choice("--backend", {"auto", "cpu"}) == "cpu") options.backend = Backend::cpu;
+  if (arguments.has("--threads")) options.threads = static_cast<int>(arguments.integer("--threads", 1, 4096));
+  const std::string format = arguments.choice("--format", {"text", "json", "csv", "fen", "grid", "svg"});
+
+  OutputStream out;
+  if (format == "svg") {
+    write_sheet(problem, options, out);
+  } else {
+    write_lines(problem, format, options, out);
+  }
+  out.flush();
+}
+
+const Registration registration({
+    11,
+    "list",
+    "Print every way to place queens so that none attacks another",
+    "  $ queens list 8 --limit 2\n  0 4 7 5 2 6 1 3\n  0 5 7 2 6 3 1 4",
+    join({{{"SIZE", "", "8, or 5x12 (rows x columns)", true},
+           {"--unique", "", "Only the first solution of each class under rotation and reflection"}},
+          peaceful_options(),
+          {{"--limit", "M", "Stop after this many"},
+           {"--format", "text|json|csv|fen|grid|svg", "How to print the solutions"},
+           {"--backend", "auto|cpu", "A list is made on the CPU"},
+           {"--threads", "T", "CPU threads; the default is every core"},
+           {"--quiet", "", "Print only the solutions, as this command always does"}}}),
+    run,
+});
+
+}  // namespace
+}  // namespace queens::cli
