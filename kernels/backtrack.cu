@@ -24,50 +24,59 @@ struct alignas(16) Outlook {
   Level later;
 };
 
+// Under the stack lies a warp of spent nodes, for the lanes that a short stack leaves spare. They have every column
+// taken, so they count as a level of their own.
+constexpr int spent_level = max_side;
+
 // Parents only move down the stack, and a child lands at most a warp above its parent. So the entry at index i is at
 // least i / 32 levels below the task, and the last level is never stacked.
 constexpr std::size_t shared_bytes(int stacked_levels) {
-  return max_side * sizeof(Outlook) + stacked_levels * warp_size * sizeof(Node);
+  return (spent_level + 1) * sizeof(Outlook) + (1 + stacked_levels) * warp_size * sizeof(Node);
 }
 
 // A block is one warp, so the hardware deals out the tasks.
 template <bool torus>
 __global__ void __launch_bounds__(warp_size) finish_prefixes(const Task* tasks, const Layout* layouts, Sum* sums) {
   auto* const outlooks = dynamic_shared<Outlook>();
-  auto* const stack = reinterpret_cast<Node*>(outlooks + max_side);
+  auto* const stack = reinterpret_cast<Node*>(outlooks + spent_level + 1) + warp_size;
   const int lane = static_cast<int>(threadIdx.x);
-  const u32 lower_lanes = low_bits(lane);
+  // Through a shuffle, or the compiler would work it out again in every round.
+  const u32 lower_lanes = __shfl_sync(whole_warp, low_bits(lane), lane);
   const Task task = tasks[blockIdx.x];
   const Layout& layout = layouts[task.layout];
   const int last_parents = layout.depth - 2;
   const u32 wrap = torus ? layout.wrap : 0;
-  if (lane <= last_parents) outlooks[lane] = {layout.ahead(lane, 1), layout.ahead(lane, 2)};
-  if (lane == 0) stack[0] = task.node;
+  const Level closed{0, 1};
+  if (lane <= last_parents) {
+    outlooks[lane] = {layout.ahead(lane, 1), lane < last_parents ? layout.ahead(lane, 2) : closed};
+  }
+  stack[lane - warp_size] = {.columns = ~0U};
+  if (lane == 0) {
+    outlooks[spent_level] = {closed, closed};
+    stack[0] = task.node;
+  }
 
   Sum solutions = 0;
   for (int top = 1; top > 0;) {
     __syncwarp();
-    const int base = top > warp_size ? top - warp_size : 0;
-    // Only a nearly empty stack leaves lanes spare. They repeat its first node, and keep nothing.
-    const bool working = lane < top;
-    Node node = stack[working ? base + lane : 0];
+    Node node = stack[top - warp_size + lane];
     const int level = backtrack::level_of(node);
     const Outlook outlook = outlooks[level];
     const u32 queen = lowest_bit(node.untried);
     node.untried ^= queen;
     const Node child = backtrack::advance(node, queen, outlook.next, wrap);
     const u32 later = backtrack::advance(node, queen, outlook.later, wrap).untried;
+    if (level == last_parents) solutions += static_cast<u32>(count_bits(child.untried));
 
-    const bool last = level == last_parents;
-    solutions += static_cast<u32>(count_bits(working && last ? child.untried : 0U));
-    const bool keep_node = working && node.untried != 0;
-    const bool keep_child = working && !last && child.untried != 0 && later != 0;
+    const bool keep_node = node.untried != 0;
+    const bool keep_child = child.untried != 0 && later != 0;
     const u32 nodes = __ballot_sync(whole_warp, keep_node);
     const u32 children = __ballot_sync(whole_warp, keep_child);
-    const int first_child = base + count_bits(nodes);
+    const int first_node = std::max(top - warp_size, 0);
+    const int first_child = first_node + count_bits(nodes);
     top = first_child + count_bits(children);
     __syncwarp();
-    if (keep_node) stack[base + count_bits(nodes & lower_lanes)] = node;
+    if (keep_node) stack[first_node + count_bits(nodes & lower_lanes)] = node;
     if (keep_child) stack[first_child + count_bits(children & lower_lanes)] = child;
   }
 

@@ -26,7 +26,7 @@ class LineWriter {
     for (int row = 0; row < size.rows; ++row) {
       for (int column = no_queen; column < size.columns; ++column) {
         Word& entry = words_[row * choices + column - no_queen];
-        entry.length = static_cast<char>(word({row, column}).copy(entry.text, sizeof entry.text));
+        entry.length = static_cast<unsigned char>(word({row, column}).copy(entry.text, sizeof entry.text));
       }
     }
   }
@@ -37,9 +37,10 @@ class LineWriter {
     const char* const first_word = at;
     const Word* row = words_.data() - no_queen;
     for (const int column : columns) {
-      const Word word = row[column];
+      const Word& word = row[column];
+      const int length = word.length;
       std::memcpy(at, &word, sizeof word);
-      at += word.length;
+      at += length;
       row += choices;
     }
     if (at != first_word) --at;
@@ -50,7 +51,7 @@ class LineWriter {
  private:
   struct Word {
     char text[7];
-    char length;
+    unsigned char length;
   };
   static constexpr int choices = max_side + 1;
 
