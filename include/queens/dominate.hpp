@@ -91,6 +91,7 @@ void sweep(std::span<const DominateProblem> cells, std::optional<double> cell_ti
            const OnDominateResult& on_result);
 
 // The time for them all, from samples. Each needs its pieces.
-Estimate estimate(std::span<const DominateProblem> problems, const RunOptions& options = {});
+Estimate estimate(std::span<const DominateProblem> problems, const RunOptions& options = {},
+                  std::optional<double> cell_time_limit = {});
 
 }  // namespace queens

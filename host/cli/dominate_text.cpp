@@ -1,0 +1,212 @@
+#include "host/cli/dominate_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "config.hpp"
+#include "host/dominate/problem.hpp"
+#include "host/io/notation.hpp"
+#include "host/io/picture.hpp"
+
+namespace queens::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string item_name(Square square, Size size) { return square_name(square, size); }
+std::string item_name(PlacedPiece placed, Size size) {
+  return letters_of({placed.piece}) + square_name(placed.square, size);
+}
+
+std::vector<std::string> names(const auto& items, Size size) {
+  std::vector<std::string> all;
+  all.reserve(items.size());
+  for (const auto& item : items) all.push_back(item_name(item, size));
+  return all;
+}
+
+std::string counts_name(DominateCounts counts) {
+  return counted(counts.placements, "placement", "placements") + ", " + counted(counts.classes, "class", "classes");
+}
+
+std::string safe_name(int safe) { return safe == 0 ? "no safe square" : counted(safe, "safe square", "safe squares"); }
+
+std::string answer_text(const DominateResult& result) {
+  const DominateProblem& problem = result.problem;
+  if (!result.complete) {
+    if (!result.safe_so_far) return "unfinished";
+    return fmt::format("unfinished, the best leaves at {} {} safe", problem.most ? "least" : "most",
+                       *result.safe_so_far);
+  }
+  const int allowed = problem.max_safe.value_or(0);
+  const std::string target = allowed == 0 ? safe_name(0) : "at most " + safe_name(allowed);
+  std::string text;
+  if (problem.pieces.empty()) {
+    if (!result.safe) return fmt::format("no number of {}s leaves {}", name_of(problem.piece), target);
+    text = fmt::format("it takes {} to leave {}", pieces_name(result.pieces), target);
+  } else if (!result.safe) {
+    return problem.max_safe ? "no placement leaves " + (allowed == 0 ? "every square covered" : target)
+                            : "there is no legal placement";
+  } else {
+    text = problem.max_safe && !problem.first ? target : "the best leaves " + safe_name(*result.safe);
+  }
+  return result.counts ? text + "; " + counts_name(*result.counts) : text;
+}
+
+std::string board_report(const DominateResult& result, size_t index, bool colour) {
+  const DominateBoard& board = result.boards[index];
+  const Size size = result.problem.size;
+  const std::string caption =
+      result.problem.every_placement || result.problem.first
+          ? fmt::format("Placement {}", index + 1)
+          : fmt::format("Class {} ({})", index + 1, counted(board.orbit, "placement", "placements"));
+  std::string text = board_text({size, board.placement, board.safe_squares, caption}, colour);
+  // More than a line of names says less than the stars on the board.
+  constexpr size_t most_named = 20;
+  if (board.safe_squares.size() > most_named) {
+    text += fmt::format("Safe: {} squares\n", board.safe_squares.size());
+  } else if (!board.safe_squares.empty()) {
+    text += fmt::format("Safe: {}\n", fmt::join(names(board.safe_squares, size), " "));
+  }
+  std::vector<std::string> finishers;
+  for (auto next = board.finishers.begin(); next != board.finishers.end();) {
+    const Piece piece = next->piece;
+    std::vector<Square> squares;
+    for (; next != board.finishers.end() && next->piece == piece; ++next) squares.push_back(next->square);
+    finishers.push_back(fmt::format("a {} on {}", name_of(piece), fmt::join(names(squares, size), " or ")));
+  }
+  if (!finishers.empty()) text += fmt::format("Finished by {}\n", fmt::join(finishers, "; "));
+  std::vector<int> crossing;
+  for (const std::vector<int>& row : board.attacks) crossing.insert(crossing.end(), row.begin(), row.end());
+  return crossing.empty() ? text : text + "Lines crossing each square:\n" + number_grid(size, crossing);
+}
+
+Json board_json(const DominateBoard& board, Size size) {
+  Json json;
+  json["fen"] = fen(size, board.placement);
+  json["safe_squares"] = names(board.safe_squares, size);
+  json["orbit"] = board.orbit;
+  json["finishers"] = names(board.finishers, size);
+  if (!board.attacks.empty()) json["attacks"] = board.attacks;
+  return json;
+}
+
+void add_counts(DominateCounts counts, Json& json) {
+  json["placements"] = to_string(counts.placements);
+  json["classes"] = to_string(counts.classes);
+}
+
+void add_rules(const DominateProblem& problem, Json& json) {
+  json["independent"] = problem.independent;
+  json["total"] = problem.attack.total;
+  json["quadrants"] = problem.quadrants;
+  json["most"] = problem.most;
+  json["torus"] = problem.attack.torus;
+  json["x_ray"] = problem.attack.x_ray;
+  if (problem.bishops != Bishops::any) json["bishops"] = name_of(problem.bishops);
+  if (problem.max_safe) json["max_safe"] = *problem.max_safe;
+  if (problem.first) json["first"] = true;
+  if (!problem.where.place.empty()) json["place"] = names(problem.where.place, problem.size);
+  if (!problem.where.forbid.empty()) json["forbid"] = names(problem.where.forbid, problem.size);
+  if (problem.where.only) json["only"] = names(*problem.where.only, problem.size);
+}
+
+bool knows_pieces(const DominateResult& result) { return result.safe || !result.pieces.empty(); }
+
+}  // namespace
+
+std::string counted(Count count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", to_string(count), count == 1 ? one : many);
+}
+
+std::string rules_name(const DominateProblem& problem) {
+  const Where& where = problem.where;
+  std::vector<std::string> rules;
+  if (problem.attack.torus) rules.emplace_back("torus");
+  if (problem.most) rules.emplace_back("most");
+  if (problem.independent) rules.emplace_back("independent");
+  if (problem.attack.total) rules.emplace_back("total");
+  if (problem.quadrants) rules.emplace_back("quadrants");
+  if (problem.attack.x_ray) rules.emplace_back("x-ray");
+  if (problem.bishops != Bishops::any) rules.push_back(fmt::format("bishops {}", name_of(problem.bishops)));
+  if (!where.place.empty()) rules.push_back(fmt::format("with {}", fmt::join(names(where.place, problem.size), " ")));
+  if (!where.forbid.empty()) rules.push_back(counted(where.forbid.size(), "square", "squares") + " forbidden");
+  if (where.only) rules.push_back("on " + counted(where.only->size(), "square", "squares") + " only");
+  return fmt::format("{}", fmt::join(rules, ", "));
+}
+
+std::string headline(const DominateResult& result) {
+  const DominateProblem& problem = result.problem;
+  const std::string rules = rules_name(problem);
+  return fmt::format("{}{}: {}", problem.pieces.empty() ? size_name(problem.size) : search_label(problem),
+                     rules.empty() ? "" : ", " + rules, answer_text(result));
+}
+
+std::string report_text(const DominateResult& result, bool colour) {
+  std::string text = headline(result) + '\n';
+  for (const auto& [safe, counts] : result.by_safe) text += fmt::format("  {} safe: {}\n", safe, counts_name(counts));
+  for (size_t index = 0; index < result.boards.size(); ++index) text += '\n' + board_report(result, index, colour);
+  if (result.boards_truncated && !result.boards.empty()) {
+    const Count all = result.problem.every_placement ? result.counts->placements : result.counts->classes;
+    text += fmt::format("\nShown: {} of {}; --show all gives the rest\n", result.boards.size(), to_string(all));
+  }
+  return text;
+}
+
+std::string json_line(const DominateResult& result) {
+  const DominateProblem& problem = result.problem;
+  Json json;
+  json["rows"] = problem.size.rows;
+  json["columns"] = problem.size.columns;
+  json["complete"] = result.complete;
+  if (knows_pieces(result) || result.complete) {
+    json["pieces"] = knows_pieces(result) ? Json(letters_of(result.pieces)) : Json();
+    json["number"] = knows_pieces(result) ? Json(result.pieces.size()) : Json();
+  }
+  if (result.safe_so_far) json[problem.most ? "safe_at_least" : "safe_at_most"] = *result.safe_so_far;
+  if (result.complete) {
+    json["safe"] = result.safe ? Json(*result.safe) : Json();
+    if (result.counts) add_counts(*result.counts, json);
+    if (result.counts && problem.max_safe) {
+      json["by_safe"] = Json::object();
+      json["classes_by_safe"] = Json::object();
+    }
+    for (const auto& [safe, counts] : result.by_safe) {
+      json["by_safe"][std::to_string(safe)] = to_string(counts.placements);
+      json["classes_by_safe"][std::to_string(safe)] = to_string(counts.classes);
+    }
+    json["boards"] = Json::array();
+    for (const DominateBoard& board : result.boards) json["boards"].push_back(board_json(board, problem.size));
+    if (result.counts) json["boards_truncated"] = result.boards_truncated;
+  }
+  add_rules(problem, json);
+  json["method"] = result.method;
+  json["backend"] = result.report.backend;
+  json["seconds"] = result.report.seconds;
+  if (result.report.resumed_seconds > 0) json["resumed_seconds"] = result.report.resumed_seconds;
+  json["version"] = config::version;
+  return json.dump();
+}
+
+const char* const dominate_csv_header =
+    "rows,columns,pieces,number,complete,safe,placements,classes,safe_at_most,safe_at_least,rules,method,backend,"
+    "seconds";
+
+std::string csv_line(const DominateResult& result) {
+  const DominateProblem& problem = result.problem;
+  const auto cell = [](std::optional<int> value) { return value ? std::to_string(*value) : ""; };
+  std::string rules = rules_name(problem);
+  if (problem.max_safe) rules += fmt::format("{}max-safe {}", rules.empty() ? "" : ", ", *problem.max_safe);
+  std::ranges::replace(rules, ',', ';');
+  return fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{:.6f}", problem.size.rows, problem.size.columns,
+                     letters_of(result.pieces), knows_pieces(result) ? std::to_string(result.pieces.size()) : "",
+                     result.complete, cell(result.safe), result.counts ? to_string(result.counts->placements) : "",
+                     result.counts ? to_string(result.counts->classes) : "",
+                     problem.most ? "" : cell(result.safe_so_far), problem.most ? cell(result.safe_so_far) : "", rules,
+                     result.method, result.report.backend, result.report.seconds);
+}
+
+}  // namespace queens::cli

@@ -1,0 +1,114 @@
+#include "host/cli/print_dominate.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "host/cli/colour.hpp"
+#include "host/cli/dominate_text.hpp"
+#include "host/cli/run_options.hpp"
+#include "host/cli/sweep_table.hpp"
+#include "host/dominate/problem.hpp"
+#include "host/io/notation.hpp"
+#include "host/io/picture.hpp"
+#include "queens/errors.hpp"
+
+namespace queens::cli {
+namespace {
+
+std::string sheet_svg(const std::vector<DominateResult>& results) {
+  std::vector<Picture> pictures;
+  for (const DominateResult& result : results) {
+    int number = 0;
+    for (const DominateBoard& board : result.boards) {
+      std::string caption =
+          results.size() > 1 ? search_label({result.problem.size, result.pieces}) : std::to_string(++number);
+      caption += fmt::format(": {} safe", board.safe_squares.size());
+      if (!result.problem.every_placement && result.counts)
+        caption += ", " + counted(board.orbit, "placement", "placements");
+      pictures.push_back({result.problem.size, board.placement, board.safe_squares, caption});
+    }
+  }
+  if (results.size() > 1) return svg(pictures, rules_name(results[0].problem));
+  return svg(pictures, headline(results[0]) +
+                           (results[0].boards_truncated ? fmt::format(" (the first {})", pictures.size()) : ""));
+}
+
+}  // namespace
+
+DominatePrinter::DominatePrinter(const Arguments& arguments, bool is_sweep)
+    : is_sweep_(is_sweep),
+      quiet_(arguments.has("--quiet")),
+      format_(is_sweep ? arguments.choice("--format", {"text", "json", "csv", "svg"})
+                       : arguments.choice("--format", {"text", "json", "csv", "bfile", "grid", "fen", "svg"})) {
+  if (!arguments.has("--value")) return;
+  if (format_ != "bfile") throw InputError("--value goes with --format bfile");
+  value_ = arguments.choice("--value", {"number", "safe", "placements", "solutions", "classes"});
+}
+
+void DominatePrinter::require_printable(const DominateProblem& problem) const {
+  if (format_ != "bfile") return;
+  if (!problem.size.is_square()) throw InputError("a b-file is indexed by the side, so it needs square boards");
+  if (problem.first && !value_.empty() && value_ != "number" && value_ != "safe") {
+    throw InputError(fmt::format("--first does not count, so it cannot give --value {}", value_));
+  }
+}
+
+void DominatePrinter::print_term(const DominateResult& result) {
+  const std::string value = !value_.empty() ? value_ : result.problem.pieces.empty() ? "number" : "safe";
+  const bool is_count = value != "number" && value != "safe";
+  terms_ended_ = terms_ended_ || !result.complete;
+  if (terms_ended_) return;
+  // A b-file may start at any n, but may have no gap.
+  if (!is_count && !result.safe) {
+    if (!quiet_) fmt::print(stderr, "queens: no term for {}\n", headline(result));
+    terms_ended_ = printed_ > 0;
+    return;
+  }
+  Count term = value == "safe" ? *result.safe : result.pieces.size();
+  if (is_count) term = value == "classes" ? result.counts->classes : result.counts->placements;
+  fmt::print("{} {}\n", result.problem.size.rows, to_string(term));
+  ++printed_;
+}
+
+// On stderr, so that the same question always gives the same text.
+void DominatePrinter::print_notes(const DominateResult& result) const {
+  const bool only_boards = format_ == "grid" || format_ == "fen";
+  if (only_boards && (result.boards_truncated || result.boards.empty())) {
+    fmt::print(stderr, "queens: {}{}\n", headline(result),
+               result.boards_truncated ? "; --show all gives every board" : "");
+  }
+  const RunReport& report = result.report;
+  if (format_ != "text" || is_sweep_ || report.seconds + report.resumed_seconds < 1) return;
+  fmt::print(stderr, "took {} ({}, {}){}\n", duration_name(report.seconds), result.method, report.backend,
+             report.resumed_seconds > 0 ? ", after " + duration_name(report.resumed_seconds) + " in earlier runs" : "");
+}
+
+void DominatePrinter::print(const DominateResult& result) {
+  require_printable(result.problem);
+  const Size size = result.problem.size;
+  if (format_ == "bfile") print_term(result);
+  if (format_ == "json") fmt::print("{}\n", json_line(result));
+  if (format_ == "csv")
+    fmt::print("{}{}\n", printed_++ == 0 ? std::string(dominate_csv_header) + '\n' : "", csv_line(result));
+  if (format_ == "text" && is_sweep_) fmt::print("{}\n", headline(result));
+  if (format_ == "text" && !is_sweep_) {
+    fmt::print("{}{}", printed_ > 0 ? "\n" : "", report_text(result, stdout_has_colour()));
+    printed_ = static_cast<int>(result.boards.size());
+  }
+  for (const DominateBoard& board : result.boards) {
+    if (format_ == "fen") fmt::print("{}\n", fen(size, board.placement));
+    if (format_ == "grid") fmt::print("{}{}", printed_++ > 0 ? "\n" : "", grid_text(size, board.placement));
+  }
+  if (format_ == "svg" || (format_ == "text" && is_sweep_)) kept_.push_back(result);
+  // The next problem may take days.
+  std::fflush(stdout);
+  if (!quiet_) print_notes(result);
+}
+
+void DominatePrinter::finish() const {
+  if (kept_.empty()) return;
+  fmt::print("{}", format_ == "text" ? '\n' + table_text(kept_) : is_sweep_ ? heat_map_svg(kept_) : sheet_svg(kept_));
+}
+
+}  // namespace queens::cli
