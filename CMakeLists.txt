@@ -32,6 +32,8 @@ if(NOT QUEENS_MPI)
 endif()
 add_library(queens_host OBJECT ${host_sources})
 target_link_libraries(queens_host PUBLIC queens_internal)
+# Left to regroup the join's sums, g++ spills them.
+set_source_files_properties(host/split/join.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
 add_library(queens STATIC $<TARGET_OBJECTS:queens_host>)
 add_library(queens::queens ALIAS queens)

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 
 // Marks a function that both backends call and that cannot be constexpr. A constexpr one needs no mark.
@@ -14,6 +15,7 @@
 
 namespace queens {
 
+using std::size_t;
 using u8 = std::uint8_t;
 using u16 = std::uint16_t;
 using u32 = std::uint32_t;

@@ -7,6 +7,7 @@
 
 #include "config.hpp"
 #include "host/cli/command.hpp"
+#include "host/cli/run_display.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {
@@ -57,7 +58,7 @@ void run(int argc, char** argv) {
 
 int fail(const std::exception& error, int status) {
   std::fflush(stdout);
-  std::fprintf(stderr, "queens: %s\n", error.what());
+  if (!is_silent()) std::fprintf(stderr, "queens: %s\n", error.what());
   return status;
 }
 

@@ -1,0 +1,96 @@
+#include "host/split/join.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "host/split/join.cpp"
+#include <hwy/foreach_target.h>
+
+#include "host/split/join_by_lane-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace queens::split::HWY_NAMESPACE {
+
+// The next tile is seldom in cache, and nothing else hints at it.
+HWY_INLINE void prefetch(const void* start, size_t size) {
+  for (size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at, 0, 2);
+}
+
+template <int pieces>
+u64 join_pieces(const JoinTask& task, JoinScratch& scratch, const Control& control) {
+  const Probes& probes = task.probes;
+  const Tiles& tiles = task.tiles;
+  const u32 groups = task.join.probing.groups;
+  const size_t markers = task.counting == Counting::by_lane ? markers_per_group * groups : 0;
+  const size_t tile_rows = tiles.layout.rows();
+  if (scratch.running.size() <= task.pitch) scratch.running.resize(task.pitch + 1);
+  const Reader<pieces> reader{scratch.tables.get(), probes.wide_codes.data()};
+  Tabulator tabulator(task, scratch.tables.get());
+
+  std::array<ProbeSpan, std::tuple_size_v<decltype(scratch.levels)> + 1> lists;
+  lists[0] = {probes.masks.data(), probes.codes.data(), probes.group_ends[groups - 1]};
+  u64 hits = 0;
+  size_t next_tile = 0;
+  for (const Tiles::Step& step : tiles.steps) {
+    const u32 blocked = window(step.shared, probes.window_start + task.join.offset);
+    const ProbeSpan from = lists[step.level];
+    JoinScratch::List& to = scratch.levels[step.level];
+    if (to.codes.size() < from.count + list_padding) {
+      to.masks.resize(from.count + list_padding);
+      to.codes.resize(from.count + list_padding);
+    }
+    const size_t count =
+        (step.has_children ? sieve<true> : sieve<false>)(from, blocked, to.masks.data(), to.codes.data());
+    lists[step.level + 1] = {to.masks.data(), to.codes.data(), count};
+
+    for (size_t tile = std::exchange(next_tile, next_tile + step.tiles); tile < next_tile && count > markers; ++tile) {
+      if (tile % 16 == 15 && control.cancelled()) return hits;
+      tabulator.fill(&tiles.rows[tile * tile_rows], blocked);
+      if (tile + 1 < tiles.heads.size()) {
+        prefetch(&tiles.rows[(tile + 1) * tile_rows], tile_rows * sizeof(TileRow));
+        prefetch(&tiles.heads[tile + 1], sizeof(TileHead));
+      }
+      scratch.probes_tested += count;
+      if constexpr (pieces < most_pieces) {
+        if (task.counting == Counting::by_lane) {
+          hits += count_by_lane(task, reader, tiles.heads[tile], to.codes.data(), count, scratch.running.data());
+          continue;
+        }
+      }
+      hits += count_by_hit(task, reader, tiles.heads[tile], to.codes.data(), count);
+    }
+  }
+  return hits;
+}
+
+u64 join_any(const JoinTask& task, JoinScratch& scratch, const Control& control) {
+  if (task.probes.pieces == 2) return join_pieces<2>(task, scratch, control);
+  if (task.probes.pieces == 3) return join_pieces<3>(task, scratch, control);
+  return join_pieces<most_pieces>(task, scratch, control);
+}
+
+bool has_byte_popcount() { return HWY_TARGET == HWY_AVX3_DL || HWY_ARCH_ARM; }
+
+}  // namespace queens::split::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace queens::split {
+
+HWY_EXPORT(join_any);
+HWY_EXPORT(has_byte_popcount);
+
+u64 run_join(const JoinTask& task, JoinScratch& scratch, const Control& control) {
+  return HWY_DYNAMIC_DISPATCH(join_any)(task, scratch, control);
+}
+
+Counting best_counting(int board, int queens) {
+  // The larger a colour's share of the queens, the rarer its hits. Lanes hold out longer where a popcount is cheap.
+  const int percent = HWY_DYNAMIC_DISPATCH(has_byte_popcount)() ? 65 : 62;
+  return 100 * queens < percent * board ? Counting::by_lane : Counting::by_hit;
+}
+
+}  // namespace queens::split
+#endif

@@ -1,0 +1,86 @@
+#include "host/split/list_cache.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "host/split/costs.hpp"
+#include "queens/errors.hpp"
+
+namespace queens::split {
+namespace {
+
+// What one worker holds outside the cache, at worst: a list while it is planned, the sieved copies of another, its
+// planes and the cells.
+u64 working_memory(const Numbering& numbering) {
+  u64 most = 0;
+  for (const Layer& layer : numbering.layers())
+    most = std::max(most, 80 * layer.longest_list() + 88 * layer.largest_plane());
+  return most + (2 << 20);
+}
+
+}  // namespace
+
+void ListCache::prepare(u64 memory, int workers) {
+  const u64 each = working_memory(numbering_);
+  if (memory < each) {
+    throw InputError(fmt::format("this count needs {}M of memory at least, and has {}M; raise --memory",
+                                 divide_up<u64>(each, 1 << 20), memory >> 20));
+  }
+  // Half is kept for the cache, since without its tiles every worker would be several times slower.
+  const u64 seats = std::clamp<u64>(memory / 2 / each, 1, workers);
+  seats_.emplace(seats);
+  seats_are_scarce_ = seats < static_cast<u64>(workers);
+  planners_ = std::clamp<u64>(memory / 4 / each / workers, 1, 16);
+  const u64 rest = memory - seats * planners_ * each;
+  probe_budget_.set(rest / 3);
+  run_budget_.set(rest - rest / 3);
+}
+
+void ListCache::User::move_to(u64 unit) {
+  if (unit_ == unit) return;
+  unit_ = unit;
+  const auto [layer, run, index] = cache_.numbering_.locate(unit);
+  rows_ = layer.rows(run, index);
+  if (run_ != &run) run_shelves_ = cache_.runs_.get(&run, cache_.run_budget_);
+  // A shelf for half the layer's probes still beats building each for every unit.
+  probes_last_ = 8 * layer.all_probes() < 2 * cache_.probe_budget_.limit();
+  if (layer_ != &layer || !probes_last_)
+    probe_shelf_ = cache_.probes_.get({&layer, probes_last_ ? 0 : unit}, cache_.probe_budget_);
+  layer_ = &layer;
+  run_ = &run;
+}
+
+template <class Build>
+auto ListCache::User::timed(Build build) {
+  return [this, build] {
+    const auto start = std::chrono::steady_clock::now();
+    auto value = build();
+    setup_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return value;
+  };
+}
+
+std::shared_ptr<const Columns> ListCache::User::columns(u32 part) {
+  return run_shelves_->columns.request(part, timed([&] { return layer_->columns(*run_, part); })).get();
+}
+
+std::shared_future<std::shared_ptr<const Tiles>> ListCache::User::request_tiles(const Join& join, Counting counting) {
+  const auto plan = [&] {
+    const int queens = join.probing.family->queens;
+    const double probes = std::max(1U, join.probing.groups) * placements_per_group(queens, layer_->scheme().board());
+    return Tiles(join.tiled, {{cache_.numbering_.quarter_side()}, counting, queens, join.probing.groups, probes});
+  };
+  return run_shelves_->tiles.request({join.tiled, counting}, timed(plan));
+}
+
+std::shared_ptr<const Probes> ListCache::User::probes(const Join& join, const Rectangle& rectangle, Counting counting) {
+  ListKey key = join.probing;
+  if (probes_last_) key.groups = rectangle.probing_block;
+  const auto build = [&] { return Probes(key, counting); };
+  return (probes_last_ ? probe_shelf_->request({key, counting}, timed(build))
+                       : probe_shelf_->request({key, counting}, build))
+      .get();
+}
+
+}  // namespace queens::split

@@ -1,0 +1,90 @@
+// The lists of one count, shared by its workers under the memory budget.
+//
+// Tiles and cells last for a run. Probes last for a layer if all of them fit, and otherwise for a unit.
+#pragma once
+
+#include <optional>
+#include <semaphore>
+
+#include "host/split/numbering.hpp"
+#include "host/split/shelf.hpp"
+#include "host/split/tiles.hpp"
+
+namespace queens::split {
+
+class ListCache {
+ public:
+  explicit ListCache(const Numbering& numbering) : numbering_(numbering) {}
+
+  // Throws InputError if `memory` is too little for one worker.
+  void prepare(u64 memory, int workers);
+
+  // Lets only as many workers hold their buffers as the budget has room for.
+  class Seat {
+   public:
+    explicit Seat(ListCache& cache) : seats_(*cache.seats_) { seats_.acquire(); }
+    Seat(const Seat&) = delete;
+    Seat& operator=(const Seat&) = delete;
+    ~Seat() { seats_.release(); }
+
+   private:
+    std::counting_semaphore<>& seats_;
+  };
+  bool seats_are_scarce() const { return seats_are_scarce_; }
+
+  // One worker's hold on the lists of the unit that it is working on.
+  class User;
+
+ private:
+  using ProbeShelf = Shelf<std::pair<ListKey, Counting>, Probes>;
+  struct RunShelves {
+    explicit RunShelves(Budget& budget) : tiles(budget), columns(budget) {}
+    Shelf<std::pair<ListKey, Counting>, Tiles> tiles;
+    Shelf<u32, Columns> columns;
+  };
+
+  const Numbering& numbering_;
+  Budget run_budget_;
+  Budget probe_budget_;
+  std::optional<std::counting_semaphore<>> seats_;
+  bool seats_are_scarce_ = false;
+  u64 planners_ = 1;
+  WhileUsed<const Layer::Run*, RunShelves> runs_;
+  WhileUsed<std::pair<const Layer*, u64>, ProbeShelf> probes_;
+};
+
+class ListCache::User {
+ public:
+  explicit User(ListCache& cache) : cache_(cache) {}
+
+  void move_to(u64 unit);
+  const Layer& layer() const { return *layer_; }
+  const Layer::Run& run() const { return *run_; }
+  const Rows& rows() const { return rows_; }
+
+  std::shared_ptr<const Columns> columns(u32 part);
+  std::shared_future<std::shared_ptr<const Tiles>> request_tiles(const Join& join, Counting counting);
+  std::shared_ptr<const Probes> probes(const Join& join, const Rectangle& rectangle, Counting counting);
+  // How many lists this worker has the memory to plan at once.
+  u64 planners() const { return cache_.planners_; }
+  bool keeps_tiles() const { return !run_shelves_->tiles.full(); }
+
+  // Seconds spent since the last call on lists that later units will reuse.
+  double take_setup_seconds() { return setup_seconds_.exchange(0); }
+
+ private:
+  template <class Build>
+  auto timed(Build build);
+
+  ListCache& cache_;
+  std::optional<u64> unit_;
+  const Layer* layer_ = nullptr;
+  const Layer::Run* run_ = nullptr;
+  Rows rows_;
+  bool probes_last_ = false;
+  std::shared_ptr<RunShelves> run_shelves_;
+  std::shared_ptr<ProbeShelf> probe_shelf_;
+  std::atomic<double> setup_seconds_ = 0;
+};
+
+}  // namespace queens::split

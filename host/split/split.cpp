@@ -1,0 +1,64 @@
+#include "host/split/split.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "config.hpp"
+#include "host/split/workers.hpp"
+
+namespace queens::split {
+namespace {
+
+// Raise this with any change to the numbering, the weights or the costs.
+constexpr int plan_version = 1;
+
+class SplitSearch final : public Search {
+ public:
+  explicit SplitSearch(const Problem& problem) : numbering_(problem), cache_(numbering_) {
+    plan_.label = fmt::format("{0}x{0}", problem.size);
+    plan_.fingerprint = fmt::format("split {} n={} variant={}", plan_version, problem.size, problem.variant);
+    if (Scheme::kind_of(problem) == Scheme::Kind::restricted) {
+      plan_.fingerprint +=
+          fmt::format(" open={:x}", fmt::join(std::span(problem.allowed.rows).first(problem.size), ","));
+    }
+    plan_.denominator = Scheme::denominator(problem);
+    plan_.units = numbering_.units();
+    for (const Layer& layer : numbering_.layers()) {
+      for (const Layer::Run& run : layer.runs()) plan_.cpu_seconds += static_cast<double>(run.cost_of_d) * run.ds / 2e9;
+    }
+    plan_.gpu_speedup = 100;
+    plan_.workers_per_gpu = workers_per_gpu;
+  }
+
+  Plan plan() const override { return plan_; }
+
+  std::uint32_t parts(std::uint64_t number) const override {
+    const Numbering::Unit unit = numbering_.locate(number);
+    return unit.layer.parts(unit.run);
+  }
+
+  std::uint64_t cost(std::uint64_t number) const override {
+    const Numbering::Unit unit = numbering_.locate(number);
+    return unit.layer.cost(unit.run, unit.index);
+  }
+
+  void prepare(std::uint64_t memory, int workers) override { cache_.prepare(memory, workers); }
+  std::unique_ptr<Worker> cpu_worker() override { return make_cpu_worker(cache_); }
+  std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(numbering_); }
+
+  std::unique_ptr<Worker> gpu_worker([[maybe_unused]] const Gpu& gpu) override {
+    if constexpr (config::with_gpu) return make_gpu_worker(numbering_, cache_, gpu);
+    throw std::logic_error("this build has no kernels");
+  }
+
+ private:
+  Numbering numbering_;
+  ListCache cache_;
+  Plan plan_;
+};
+
+}  // namespace
+
+std::unique_ptr<Search> make_search(const Problem& problem) { return std::make_unique<SplitSearch>(problem); }
+
+}  // namespace queens::split
