@@ -97,6 +97,11 @@ class TileJoin {
             lines_ + table_pairs(tables) * lines_per_pair(launch.layout))[threadIdx.x / gpu::warp_size]) {}
 
   __device__ void run() {
+    // Passing these through a shuffle stops the compiler from deriving them again at every load.
+    for (u32 step = 0; step < 2; ++step) {
+      own_parts_[step] =
+          __shfl_sync(gpu::whole_warp, u32{sizeof(u64)} * ((step ^ team()) % 2 * team_lanes + member()), lane());
+    }
     fill_squares();
     if (threadIdx.x == 0) list_sieves();
     __syncthreads();
@@ -161,8 +166,9 @@ class TileJoin {
     for (int pair = 0; pair < table_pairs(tables); ++pair) {
       const int table = 2 * pair + half < tables ? 2 * pair + half : tables - 1;
       for (int line = threadIdx.x / (2 * team_lanes); line < lines; line += blockDim.x / (2 * team_lanes)) {
-        lines_[pair * lines + line][half][member()] = block_.squares[2 * table][line % max_quarter_side][member()] &
-                                                      block_.squares[2 * table + 1][line / max_quarter_side][member()];
+        lines_[line * table_pairs(tables) + pair][half][member()] =
+            block_.squares[2 * table][line % max_quarter_side][member()] &
+            block_.squares[2 * table + 1][line / max_quarter_side][member()];
       }
     }
   }
@@ -179,7 +185,9 @@ class TileJoin {
         const u32 half = (step ^ team()) % 2;
         const u32 table = (step ^ 1) < tables ? step / 2 * 2 + half : step;
         const u32 line = __byte_perm(static_cast<u32>(u64{code} >> step / 4 * 32), 0, 0x4440 + table % 4);
-        fits &= lines_[step / 2 * lines_per_pair(launch_.layout) + line][half][member()];
+        const u32 offset = line * sizeof(TableLine) * table_pairs(tables) + own_parts_[step % 2];
+        fits &= *reinterpret_cast<const u64*>(gpu::dynamic_shared<char>() + sizeof(BlockMemory) +
+                                              step / 2 * sizeof(TableLine) + offset);
       }
     }
     return fits;
@@ -212,6 +220,7 @@ class TileJoin {
     if (own < length) {
       const u32* const users = launch_.probes.users + first_word + own / 32;
       u32 blocked = 0;
+#pragma unroll 4
       for (u32 i = 0; i < block_.sieve_count; ++i) blocked |= users[u64{block_.sieves[i]} * launch_.probes.words];
       passing = ~blocked >> own % 32 & low_bits(length - own < share ? length - own : share);
     }
@@ -258,6 +267,7 @@ class TileJoin {
   BlockMemory& block_;
   TableLine* lines_;
   WarpMemory& warp_;
+  u32 own_parts_[2] = {};  // where in a line this lane reads, at even and odd steps
   unsigned long long hits_ = 0;
 };
 
