@@ -1,0 +1,122 @@
+#include "queens/check.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+#include "host/cli/board_options.hpp"
+#include "host/cli/check_text.hpp"
+#include "host/cli/colour.hpp"
+#include "host/io/notation.hpp"
+#include "queens/errors.hpp"
+
+namespace queens::cli {
+namespace {
+
+// Stops just past the limit, which the reader then refuses.
+std::string read_input(const Arguments& arguments) {
+  const bool named = arguments.has("FILE") && arguments.text("FILE") != "-";
+  const std::string name = named ? arguments.text("FILE") : "standard input";
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> opened(named ? std::fopen(name.c_str(), "rb") : nullptr, close);
+  if (!named && isatty(STDIN_FILENO) != 0) fmt::print(stderr, "Type or paste a position, then press Ctrl-D.\n");
+  std::FILE* const file = named ? opened.get() : stdin;
+  std::string text;
+  while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0 && text.size() <= most_position_bytes) {
+    char block[1 << 16];
+    text.append(block, std::fread(block, 1, sizeof block, file));
+  }
+  if (file == nullptr || std::ferror(file) != 0) {
+    throw InputError(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+  }
+  return text;
+}
+
+ReadOptions read_options(const Arguments& arguments) {
+  ReadOptions options;
+  if (arguments.has("--size")) options.size = parse_size(arguments.text("--size"), longest_checked_side);
+  if (arguments.has("--from")) options.first_column = static_cast<int>(arguments.integer("--from", 0, 1));
+  if (arguments.has("--lines"))
+    options.lines_together = arguments.choice("--lines", {"together", "apart"}) == "together";
+  return options;
+}
+
+Checked examine(const Position& position, const Arguments& arguments, const std::string& bishops) {
+  Checked checked{position, read_attack_rules(arguments)};
+  try {
+    checked.result = check(position.size, position.pieces, checked.rules);
+    if (arguments.has("--attacks")) checked.attacks = count_attacks(position.size, position.pieces, checked.rules);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("line {}: {}", position.line, error.what()));
+  }
+  const CheckResult& result = checked.result;
+  if (arguments.has("--independent")) checked.verdicts.emplace_back("independent", result.attacking_pairs == 0);
+  if (arguments.has("--quadrants")) checked.verdicts.emplace_back("quadrants", result.queen_per_quadrant);
+  if (!bishops.empty())
+    checked.verdicts.emplace_back("bishops " + bishops, result.bishops_share_colour == (bishops == "same"));
+  return checked;
+}
+
+void run(const Arguments& arguments) {
+  const std::string format = arguments.choice("--format", {"text", "json", "fen", "grid", "svg"});
+  const std::string bishops = arguments.has("--bishops") ? arguments.choice("--bishops", {"opposite", "same"}) : "";
+  for (const char* const option :
+       {"--attacks", "--independent", "--quadrants", "--bishops", "--total", "--torus", "--x-ray"}) {
+    const bool shows =
+        format == "text" || format == "json" ||
+        (format == "svg" && std::string_view("--total --torus --x-ray").find(option) != std::string::npos);
+    if (arguments.has(option) && !shows) throw InputError(fmt::format("--format {} cannot show {}", format, option));
+  }
+  const ReadOptions options = read_options(arguments);
+  const std::vector<Position> positions = read_positions(read_input(arguments), options);
+  constexpr size_t most_pictures = 1000;
+  if (format == "svg" && positions.size() > most_pictures) {
+    throw InputError(
+        fmt::format("a sheet holds at most {} boards, and the input has {}", most_pictures, positions.size()));
+  }
+
+  const bool colour = stdout_has_colour();
+  std::vector<Picture> pictures;
+  for (const Position& position : positions) {
+    const Size size = position.size;
+    if ((format == "grid" || format == "svg") && std::max(size.rows, size.columns) > longest_detailed_side) {
+      throw InputError(fmt::format("--format {} needs a board with sides up to {}", format, longest_detailed_side));
+    }
+    const char* const gap = &position == positions.data() ? "" : "\n";
+    if (format == "fen") fmt::print("{}\n", fen(size, position.pieces));
+    if (format == "grid") fmt::print("{}{}", gap, grid_text(size, position.pieces));
+    if (format == "json") fmt::print("{}\n", check_json(examine(position, arguments, bishops)));
+    if (format == "text") fmt::print("{}{}", gap, check_text(examine(position, arguments, bishops), colour));
+    if (format == "svg") {
+      const CheckResult result = examine(position, arguments, bishops).result;
+      pictures.push_back({size, position.pieces, result.safe_squares, fmt::format("{} safe", result.safe)});
+    }
+  }
+  if (format == "svg") fmt::print("{}", svg(pictures));
+}
+
+const Registration registration({
+    30,
+    "check",
+    "Read positions, and report their safe squares and attacking pairs",
+    "  $ echo 'b4, d3, a2, c1' | queens check --size 4 --format fen\n  1Q2/3Q/Q3/2Q1",
+    join({{{"FILE", "", "FEN, grids, squares, columns, or any output of ours, up to 128 MiB; the default is stdin"},
+           {"--size", "SIZE", "8, or 5x12 (rows x columns); a list of squares needs it"},
+           {"--from", "0|1", "The number of the first column, where a list of columns does not show it"},
+           {"--lines", "together|apart", "Whether several lines of squares are one position, or one each"},
+           {"--attacks", "", "Also show how many piece lines cross each square, ignoring blocking"}},
+          attack_rule_options(),
+          {{"--independent", "", "Also say whether no piece attacks another"},
+           {"--quadrants", "", "Also say whether there are four queens, one in each quarter"},
+           {"--bishops", "opposite|same", "Also say whether there are two bishops, on such colours"},
+           {"--format", "text|json|fen|grid|svg", "A report, or the positions written another way"}}}),
+    run,
+});
+
+}  // namespace
+}  // namespace queens::cli

@@ -1,0 +1,56 @@
+// Reads positions as programs write them and as people type them, and says what each achieves.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "queens/board.hpp"
+
+namespace queens {
+
+inline constexpr std::size_t most_position_bytes = std::size_t{128} << 20;
+inline constexpr int longest_checked_side = 10'000'000;
+// Past this side a board may hold only queens, and its lists of squares and pairs stop at that side's square.
+inline constexpr int longest_detailed_side = 128;
+
+struct Position {
+  Size size;
+  Placement pieces;
+  std::string notation;  // how it was written, such as "FEN"
+  int line = 0;          // where it starts, from 1
+};
+
+// Each settles something that the text may leave open.
+struct ReadOptions {
+  std::optional<Size> size;
+  std::optional<int> first_column;     // 0 or 1, in a list of columns
+  std::optional<bool> lines_together;  // whether lines of square names make one position, or one each
+};
+
+// At least one position. Throws InputError, naming the line, for what is malformed or could mean two things.
+std::vector<Position> read_positions(std::string_view text, const ReadOptions& options = {});
+
+struct CheckResult {
+  std::uint64_t safe = 0;
+  std::vector<Square> safe_squares;  // in reading order
+  std::uint64_t attacking_pairs = 0;
+  std::vector<std::pair<Square, Square>> pairs;  // in which at least one attacks the other; in reading order
+  bool solves_queens = false;                    // N queens on an N x N board, and no attack
+  bool dominates = false;                        // no safe square
+  bool queen_per_quadrant = false;               // exactly four queens, one in each quarter of an even board
+  std::optional<bool> bishops_share_colour;      // if there are exactly two
+};
+
+// Linear in the side for a board with a queen in each row. Throws InputError for a piece off the board, two on one
+// square, or a position past the limits.
+CheckResult check(Size size, const Placement& pieces, AttackRules rules = {});
+
+// How many piece lines cross each square, in reading order, ignoring blocking. Up to longest_detailed_side.
+std::vector<int> count_attacks(Size size, const Placement& pieces, AttackRules rules = {});
+
+}  // namespace queens
