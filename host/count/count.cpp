@@ -22,6 +22,9 @@ constexpr std::array<std::string_view, 4> method_names = {"auto", "split", "back
 
 Puzzle puzzle_of(const CountProblem& problem) { return {problem.size, problem.queens, problem.torus, problem.where}; }
 
+// A placed queen takes a level off the backtracking tree, but only thins the split's lists.
+bool backtracking_is_faster(const Puzzle& puzzle) { return puzzle.placed.size() >= 4; }
+
 // Checks the problem, and fills in its defaults.
 CountProblem resolved(CountProblem problem) {
   const Puzzle puzzle = puzzle_of(problem);
@@ -29,7 +32,8 @@ CountProblem resolved(CountProblem problem) {
   problem.queens = puzzle.queens;
   if (problem.variant != 0 && problem.variant != 1) throw InputError("the variant must be 0 or 1");
   if (problem.method == CountMethod::automatic) {
-    problem.method = CountMethod::backtrack;
+    const bool by_split = problem.variant != 0 || (splits && !backtracking_is_faster(puzzle));
+    problem.method = by_split ? CountMethod::split : CountMethod::backtrack;
   }
   if (problem.method == CountMethod::split && !splits) {
     throw InputError(fmt::format("the split method needs N queens on a flat N x N board, not {}", puzzle.label()));
@@ -67,7 +71,8 @@ struct Term {
 
 std::unique_ptr<Search> count_search(const CountProblem& problem, const Puzzle& puzzle) {
   if (problem.method == CountMethod::reference) return reference::make_count_search(puzzle, problem.unique);
-  return backtrack::make_search(puzzle);
+  if (problem.method == CountMethod::backtrack) return backtrack::make_search(puzzle);
+  return split::make_search({puzzle.size.rows, puzzle.usable(), problem.variant});
 }
 
 std::vector<Term> terms_of(const CountProblem& problem, const Puzzle& puzzle) {

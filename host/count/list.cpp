@@ -4,6 +4,7 @@
 #include "queens/list.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <future>
 
 #include "host/board/where.hpp"
@@ -21,17 +22,12 @@ class Lister {
         problem_(problem),
         visit_(visit),
         options_(options),
-        squares_(puzzle_.open) {
-    for (const Square queen : puzzle_.placed) {
-      squares_.insert(queen);
-      placed_rows_ |= u32{1} << queen.row;
-    }
+        squares_(puzzle_.usable()) {
+    for (const Square queen : puzzle_.placed) placed_rows_ |= u32{1} << queen.row;
     columns_.fill(empty_row);
     const int side = puzzle_.size.rows;
     if (!puzzle_.is_full() || side < 3) return;
     head_rows_ = std::max(1, side - backtrack::deepest_path);
-    // Tails shrink as the board grows. This many take about a millisecond.
-    heads_per_task_ = std::size_t{1} << std::max(0, side / 2 - 7);
     // Past this many, the one thread that visits the solutions is the limit.
     constexpr int most_threads = 32;
     const int threads = std::min(options.threads > 0 ? options.threads : find_host().cores, most_threads);
@@ -47,9 +43,11 @@ class Lister {
   }
 
  private:
+  using Duration = std::chrono::duration<double, std::milli>;
+
   struct Task {
     TailLister lister;
-    std::future<void> done;  // declared last, so that it is waited for first
+    std::future<Duration> done;  // declared last, so that it is waited for first
   };
 
   // Like all below, returns false once the list has ended.
@@ -104,15 +102,27 @@ class Lister {
   bool start_task() {
     TailLister& lister = tasks_[filling_].lister;
     if (!lister.heads.empty()) {
-      tasks_[filling_].done = std::async(launch_, [this, &lister] { lister.list(puzzle_, problem_.unique); });
+      tasks_[filling_].done = std::async(launch_, [this, &lister] {
+        const auto start = std::chrono::steady_clock::now();
+        lister.list(puzzle_, problem_.unique);
+        return Duration(std::chrono::steady_clock::now() - start);
+      });
     }
     filling_ = (filling_ + 1) % tasks_.size();
     Task& oldest = tasks_[filling_];
     if (!oldest.done.valid()) return true;
-    oldest.done.get();
+    resize_tasks(oldest.done.get(), oldest.lister.heads.size());
     oldest.lister.heads.clear();
     poll();
     return std::ranges::all_of(oldest.lister.solutions, [this](const Columns& solution) { return emit(solution); });
+  }
+
+  // A task should be worth a thread, yet hold few solutions. Its size has no effect on the order.
+  void resize_tasks(Duration took, std::size_t heads) {
+    constexpr Duration aim(4);
+    // Tails shrink as the board grows.
+    const std::size_t most = std::size_t{32} << std::max(0, puzzle_.size.rows / 2 - 7);
+    heads_per_task_ = took < aim ? std::min(2 * heads, most) : divide_up<std::size_t>(heads, took < 2 * aim ? 1 : 2);
   }
 
   bool emit(const Columns& solution) {

@@ -39,6 +39,13 @@ Puzzle::Puzzle(Size board, std::optional<int> queen_count, bool wraps, const Whe
   hopeless = hopeless || !has_room(open, to_place());
 }
 
+SquareSet Puzzle::usable() const {
+  if (hopeless) return {};
+  SquareSet squares = open;
+  for (const Square queen : placed) squares.insert(queen);
+  return squares;
+}
+
 void Puzzle::close_lines(Square queen, SquareSet& squares) const {
   const Attacks attacks = attacks_of(queen);
   for (int row = 0; row < size.rows; ++row) squares.rows[row] &= ~attacks.in_row(row);

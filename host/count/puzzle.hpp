@@ -33,6 +33,9 @@ struct Puzzle {
   bool is_full() const { return size.is_square() && queens == size.rows; }
   bool is_unrestricted() const { return placed.empty() && allowed == SquareSet::whole(size); }
 
+  // The open squares and the placed ones, or none if it is hopeless.
+  SquareSet usable() const;
+
   Attacks attacks_of(Square queen) const { return Attacks::of(queen, torus ? size.rows : 0); }
   // Takes a queen's own square and all that she attacks out of `squares`.
   void close_lines(Square queen, SquareSet& squares) const;

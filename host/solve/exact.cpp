@@ -7,21 +7,43 @@
 namespace queens::solving {
 namespace {
 
-// Whether each row can have a line to itself, given the lines through its open squares, by augmenting paths. Without
+// Columns, or diagonals in one direction: each row needs one to itself, among those through its open squares. Without
 // this, five rows confined to four columns would be refuted afresh under every other choice.
 class Matching {
  public:
-  static bool exists(u32 rows, const std::array<u64, max_side>& lines) {
-    Matching matching(lines);
-    for (; rows != 0; rows &= rows - 1) {
-      matching.seen_ = 0;
-      if (!matching.augment(lowest_index(rows))) return false;
+  // The slope is 0, 1 or -1.
+  Matching(const SquareSet& open, u32 rows, int slope) : rows_(rows), slope_(slope) {
+    for (int row = 0; row < max_side; ++row) lines_[row] = u64{open.rows[row]} << shift(row);
+  }
+
+  bool is_possible() {
+    for (u32 rest = rows_; rest != 0; rest &= rest - 1) {
+      seen_ = 0;
+      if (!augment(lowest_index(rest))) return false;
     }
     return true;
   }
 
+  // Closes the squares that are in no matching. A row can take another's line if that row can move on in turn, until
+  // one takes a spare line or the first row's own.
+  void narrow(SquareSet& open) const {
+    std::array<u64, max_side> reach = lines_;
+    for (u64 held = taken_; held != 0; held &= held - 1) {
+      const u64 onward = reach[owner_[lowest_index(held)]];
+      for (u64& lines : reach) lines |= (lines & lowest_bit(held)) != 0 ? onward : 0;
+    }
+    for (u64 held = taken_; held != 0; held &= held - 1) {
+      const int row = owner_[lowest_index(held)];
+      for (u64 rest = lines_[row] & taken_; rest != 0; rest &= rest - 1) {
+        if ((reach[owner_[lowest_index(rest)]] & (~taken_ | lowest_bit(held))) == 0) {
+          open.erase({row, lowest_index(rest) - shift(row)});
+        }
+      }
+    }
+  }
+
  private:
-  explicit Matching(const std::array<u64, max_side>& lines) : lines_(lines) {}
+  int shift(int row) const { return slope_ < 0 ? max_side - 1 - row : slope_ * row; }
 
   bool augment(int row) {
     const u64 spare = lines_[row] & ~taken_;
@@ -37,19 +59,25 @@ class Matching {
     return false;
   }
 
-  const std::array<u64, max_side>& lines_;
+  u32 rows_;
+  int slope_;
+  std::array<u64, max_side> lines_{};
   std::array<int, 64> owner_{};
   u64 taken_ = 0;
   u64 seen_ = 0;
 };
 
-bool has_enough_lines(const SquareSet& open, u32 rows) {
-  // Columns, then each direction of diagonal.
-  for (const int slope : {0, 1, -1}) {
-    std::array<u64, max_side> lines;
-    for (int row = 0; row < max_side; ++row) lines[row] = u64{open.rows[row]} << (slope < 0 ? 31 - row : slope * row);
-    if (!Matching::exists(rows, lines)) return false;
-  }
+// False if the rows cannot all be filled.
+bool narrow_by_matching(SquareSet& open, u32 rows) {
+  SquareSet before;
+  do {
+    before = open;
+    for (const int slope : {0, 1, -1}) {
+      Matching matching(open, rows, slope);
+      if (!matching.is_possible()) return false;
+      matching.narrow(open);
+    }
+  } while (open != before);
   return true;
 }
 
@@ -79,11 +107,11 @@ struct Run {
   std::vector<int>& columns;
   u64 budget;
 
-  bool fill(const SquareSet& open, u32 rows) {
+  bool fill(SquareSet open, u32 rows) {
     if (rows == 0) return true;
     if (budget == 0) return false;
     --budget;
-    if (!has_enough_lines(open, rows)) return false;
+    if (!narrow_by_matching(open, rows)) return false;
     std::vector<Square> squares = tightest_line(open, rows);
     dice.shuffle(squares);
     for (const Square queen : squares) {

@@ -114,3 +114,5 @@ TEST_CASE("bad input to count, list and solve gets one line and exit 2") {
     CHECK(std::ranges::count(finished.err, '\n') == 1);
   }
 }
+
+TEST_CASE("selftest passes") { CHECK(has(output_of("queens selftest --backend cpu --quick"), "checks passed")); }

@@ -126,13 +126,16 @@ TEST_CASE("with restrictions, solve finds a solution exactly when there is one")
 TEST_CASE("solve refutes a large board whose rows are short of columns or diagonals") {
   Where crowded;
   Where one_colour;
+  Where two_quarters;
   for (int row = 0; row < 32; ++row) {
     for (int column = 0; column < 32; ++column) {
       if (row < 16 && column >= 15) crowded.forbid.push_back({row, column});
+      if (row < 16 && column >= 16) two_quarters.forbid.push_back({row, column});
       if ((row + column) % 2 == 0) one_colour.forbid.push_back({row, column});
     }
   }
   CHECK(solve({32, crowded}).queens.empty());
+  CHECK(solve({32, two_quarters}).queens.empty());
   CHECK(solve({32, one_colour}).queens.empty());
 }
 
