@@ -102,7 +102,11 @@ RunOptions read_resource_options(const Arguments& arguments) {
 }
 
 RunOptions read_run_options(const Arguments& arguments) {
+  // First, while a signal still ends the process: starting MPI waits for every rank, and polls nothing.
+  const bool use_mpi = !arguments.has("--no-mpi");
+  if (use_mpi && mpi_rank() > 0) fall_silent();
   RunOptions options = read_resource_options(arguments);
+  options.use_mpi = use_mpi;
   const std::string backend = arguments.choice("--backend", {"auto", "cpu", "gpu"});
   if (backend != "auto") options.backend = backend == "gpu" ? Backend::gpu : Backend::cpu;
   if (arguments.has("--devices")) options.devices = parse_devices(arguments.text("--devices"));
@@ -115,8 +119,6 @@ RunOptions read_run_options(const Arguments& arguments) {
     }
   }
   options.state_folder = state_folder();
-  options.use_mpi = !arguments.has("--no-mpi");
-  if (options.use_mpi && mpi_rank() > 0) fall_silent();
   return options;
 }
 
