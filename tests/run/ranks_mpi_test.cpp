@@ -1,0 +1,63 @@
+// Real MPI ranks, on this machine.
+#include <fmt/core.h>
+
+#include "config.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/program.hpp"
+
+namespace queens::test {
+namespace {
+
+using Catch::Matchers::Contains;
+
+struct Ranks {
+  // `ranks N ...` starts them. The variables let Open MPI run as root, and on fewer cores than ranks.
+  Finished run(const std::string& command) const {
+    return shell(fmt::format(
+        "cd '{}'; export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 "
+        "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe; ranks() {{ timeout -k 5 60 mpirun -n \"$@\"; }}; {}",
+        scratch.path().string(), command));
+  }
+  ScratchFolder scratch;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Ranks, "ranks print once what one process would") {
+  const std::string command = fmt::format("queens {} --backend cpu", GENERATE("count 1..13 --unique"));
+  const Finished together = run("ranks 3 " + command);
+  CHECK(together.status == 0);
+  CHECK(together.out == run(command).out);
+}
+
+TEST_CASE_METHOD(Ranks, "a job that loses a rank resumes on any number") {
+  const std::string command = "queens count 16 --method backtrack --backend cpu --threads 1 --journal j";
+  const Finished stopped = run(fmt::format("ranks 3 {} --time-limit 0.1", command));
+  CHECK(stopped.status == 75);
+  CHECK(stopped.out.empty());
+
+  // The victim's shell becomes the rank, after starting the one that kills it.
+  const std::string victim = fmt::format("sh -c '(sleep 0.3; kill -9 $$) & exec {}'", command);
+  const bool first = GENERATE(true, false);
+  run(fmt::format("ranks 1 {} : -n 1 {}", first ? victim : command, first ? command : victim));
+
+  const Finished resumed = run("ranks 2 " + command);
+  CHECK_THAT(resumed.out, Contains("14772512 solutions"));
+  CHECK_THAT(resumed.err, Contains("resuming from"));
+}
+
+TEST_CASE_METHOD(Ranks, "ranks with different commands give no answer") {
+  const Finished result = run("ranks 1 queens count 8 : -n 1 queens count 9");
+  CHECK(result.status == 2);
+  CHECK(result.out.empty());
+}
+
+TEST_CASE_METHOD(Ranks, "ranks on one node divide its GPUs") {
+  if (!config::with_gpu) return;
+  const Finished result = run(
+      "export QUEENS_HARNESS_DEVICES=2; ranks 2 queens-on-host count 13 --method backtrack --backend gpu --journal j "
+      "&& queens status j");
+  CHECK_THAT(result.out, Contains("73712 solutions") && Contains(":gpu0") && Contains(":gpu1"));
+}
+
+}  // namespace queens::test
