@@ -7,6 +7,7 @@
 
 #include "config.hpp"
 #include "host/cli/print_count.hpp"
+#include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
 #include "queens/errors.hpp"
 #include "queens/journal.hpp"
@@ -87,8 +88,24 @@ void run_merge(const Arguments& arguments) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
   }
-  const MergeReport report = merge(journals, {count_printer(arguments)}, output);
-  if (report.missing.empty()) return;
+  // Each printer takes its own formats, so only the one that the job calls for is made.
+  std::function<void(const CountResult&)> counts;
+  std::optional<DominatePrinter> placements;
+  const auto print_count = [&](const CountResult& result) {
+    if (!counts) counts = count_printer(arguments);
+    counts(result);
+  };
+  const auto print_placements = [&](bool is_sweep) {
+    return [&, is_sweep](const DominateResult& result) {
+      if (!placements) placements.emplace(arguments, is_sweep);
+      placements->print(result);
+    };
+  };
+  const MergeReport report = merge(journals, {print_count, print_placements(false), print_placements(true)}, output);
+  if (report.missing.empty()) {
+    if (placements) placements->finish();
+    return;
+  }
   if (output.empty()) throw std::runtime_error("no total: " + report.missing);
   if (arguments.has("--quiet")) return;
   fmt::print(stderr, "queens: wrote {}, but there is no total yet: {}\n", output.string(), report.missing);
@@ -109,8 +126,9 @@ void run_audit(const Arguments& arguments) {
     sample = arguments.integer("--sample", 1, INT64_MAX);
   }
   const AuditReport report = audit(journal, sample, read_resource_options(arguments));
-  if (report.stored == 0) throw InputError(fmt::format("the journal {} has no results to audit", journal.string()));
+  if (report.stored == 0) return fmt::print("The journal has no results to audit\n");
   fmt::print("Recomputed {} of {} units; all agree\n", report.audited, report.stored);
+  if (report.unused > 0) fmt::print("{} units belong to searches that the answer does not use\n", report.unused);
 }
 
 const Option journal_option{"JOURNAL", "", "A journal that count, dominate or sweep kept", true};

@@ -60,7 +60,7 @@ Shard parse_shard(std::string_view text) {
   const std::size_t slash = text.find('/');
   if (slash == std::string_view::npos)
     throw InputError(fmt::format("--shard must be I/N, such as 0/16, not '{}'", text));
-  const auto count = static_cast<int>(parse_integer(text.substr(slash + 1), 1, 1'000'000, "N in --shard I/N"));
+  const auto count = static_cast<int>(parse_integer(text.substr(slash + 1), 1, Shard::most, "N in --shard I/N"));
   return {static_cast<int>(parse_integer(text.substr(0, slash), 0, count - 1, "I in --shard I/N")), count};
 }
 

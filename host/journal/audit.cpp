@@ -123,21 +123,17 @@ void Auditor::inspect(Search& search, const Plan& plan, const std::string& key) 
   report_.audited += quota;
 }
 
-AuditReport Auditor::report() const {
-  for (const auto& [key, records] : records_) {
-    if (records.empty()) continue;
-    throw InputError(
-        fmt::format("the journal {} has a search that its job does not reach here, so it was not audited: {}",
-                    journal_.name(), key));
-  }
-  return report_;
-}
+AuditReport Auditor::report() const { return {report_.stored, report_.audited, report_.stored - passed_over_}; }
 
 AuditReport audit(const std::filesystem::path& path, std::optional<std::uint64_t> sample, const RunOptions& options) {
   Journal journal(path, RunLock::Mode::look);
   journal.require_no_mismatch();
-  Auditor auditor(journal, sample, options);
-  replay(journal.job(), auditor, {[](const CountResult&) {}, [](const DominateResult&) {}});
+  // A shard's job poses searches that the unsplit one may not reach.
+  RunOptions as_run = options;
+  as_run.shard = journal.shard();
+  Auditor auditor(journal, sample, as_run);
+  const auto ignore = [](const auto&) {};
+  replay(journal.job(), auditor, {ignore, ignore, ignore});
   return auditor.report();
 }
 

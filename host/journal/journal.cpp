@@ -84,7 +84,7 @@ void Journal::read_job() {
   if (job.step()) job_ = {job.text(0), job.text(1)};
   if (job.integer(2) != checksum_of(job_)) database_.fail_as_damaged("its job fails the checksum");
   if (!job.is_null(4)) shard_ = {static_cast<int>(job.integer(3)), static_cast<int>(job.integer(4))};
-  if (shard_ && (shard_->index < 0 || shard_->index >= shard_->count)) database_.fail_as_damaged("no such shard");
+  if (shard_ && !shard_->is_valid()) database_.fail_as_damaged("no such shard");
 
   Statement row(database_,
                 "SELECT key, label, units, denominator, state, share_done, seconds, units_per_second, seconds_left "

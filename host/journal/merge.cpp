@@ -56,8 +56,9 @@ void Merger::note_missing(const CostMap& costs, const Plan& plan, const Spans& m
     if (journal->shard()) counts.insert(journal->shard()->count);
   }
   for (const int count : counts) {
+    const std::vector<Spans> shards = costs.shards(count);
     for (int index = 0; index < count; ++index) {
-      if (!gaps.within(costs.shard({index, count})).empty()) shards_to_run_[count].insert(index);
+      if (!gaps.within(shards[index]).empty()) shards_to_run_[count].insert(index);
     }
   }
 }
@@ -129,7 +130,8 @@ MergeReport merge(std::span<const std::filesystem::path> paths, const OnResults&
       if (on_result && merger.missing().empty()) on_result(result);
     };
   };
-  replay(all[0]->job(), merger, {unless_missing(on_results.count), unless_missing(on_results.dominate)});
+  replay(all[0]->job(), merger,
+         {unless_missing(on_results.count), unless_missing(on_results.dominate), unless_missing(on_results.sweep)});
   if (!output.empty()) merger.write(output);
   return {merger.missing()};
 }

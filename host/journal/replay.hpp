@@ -40,7 +40,6 @@ class Auditor : public Merger {
  public:
   Auditor(Journal& journal, std::optional<std::uint64_t> sample, RunOptions options);
 
-  // Throws if the job never posed some search that the journal holds.
   AuditReport report() const;
 
  private:

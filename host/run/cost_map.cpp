@@ -82,19 +82,36 @@ Span CostMap::reach(Part begin, double cost) const {
   return {begin, std::max(part_after(begin, search_.parts(begin.unit)), at(before(begin) + cost))};
 }
 
-Spans CostMap::shard(Shard shard) const {
-  const auto border = [&](std::uint64_t block) {
-    const auto cost = static_cast<std::uint64_t>(Count{marks_.back()} * block / blocks_per_shard / shard.count);
-    const Place place = place_at(cost);
-    return place.unit + (2 * (cost - place.before) > place.cost ? 1 : 0);
+std::vector<Spans> CostMap::shards(int count) const {
+  struct Block {
+    std::uint64_t cost;
+    Span units;
   };
-  PartSet owned;
+  const auto border = [&](std::uint64_t block) {
+    const auto cost = static_cast<std::uint64_t>(Count{marks_.back()} * block / blocks_per_shard / count);
+    const Place place = place_at(cost);
+    return 2 * (cost - place.before) > place.cost ? place_of(place.unit + 1) : place;
+  };
+  std::vector<Spans> owned(count);
+  std::vector<std::pair<std::uint64_t, int>> loads(count);
+  for (int index = 0; index < count; ++index) loads[index].second = index;
+  Place begin = place_of(0);
   for (std::uint64_t round = 0; round < blocks_per_shard; ++round) {
-    // Dealing back and forth cancels a steady drift in the cost model.
-    const std::uint64_t block = round * shard.count + (round % 2 == 0 ? shard.index : shard.count - 1 - shard.index);
-    owned.insert(whole_units(border(block), border(block + 1)));
+    std::vector<Block> blocks;
+    for (int index = 1; index <= count; ++index) {
+      const Place end = border(round * count + index);
+      if (end.unit > begin.unit) blocks.push_back({end.before - begin.before, whole_units(begin.unit, end.unit)});
+      begin = end;
+    }
+    // Blocks end between units, so they differ in cost. The dearest goes to the shard that has least.
+    std::ranges::stable_sort(blocks, std::greater(), &Block::cost);
+    std::ranges::sort(loads);
+    for (std::size_t at = 0; at < blocks.size(); ++at) {
+      loads[at].first += blocks[at].cost;
+      owned[loads[at].second].push_back(blocks[at].units);
+    }
   }
-  return owned.spans();
+  return owned;
 }
 
 }  // namespace queens

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "host/run/part_set.hpp"
-#include "queens/run.hpp"
 
 namespace queens {
 
@@ -22,8 +21,8 @@ class CostMap {
   // From `begin`, at least one part and otherwise at most `cost`.
   Span reach(Part begin, double cost) const;
 
-  // Whole units, the same on every machine. The shards of one count partition the search.
-  Spans shard(Shard shard) const;
+  // Partitions the units, alike on every machine.
+  std::vector<Spans> shards(int count) const;
 
  private:
   struct Place {

@@ -22,7 +22,8 @@ class Leader {
         followers_(followers),
         ranks_(job.cluster != nullptr ? job.cluster->ranks : 1),
         costs_(search, plan.units),
-        share_(job.options.shard ? costs_.shard(*job.options.shard) : Spans{whole_units(0, plan.units)}),
+        share_(job.options.shard ? costs_.shards(job.options.shard->count)[job.options.shard->index]
+                                 : Spans{whole_units(0, plan.units)}),
         ledger_(search, plan),
         earlier_(resume()),
         queue_(costs_, plan.goal.kind == Goal::Kind::best ? ledger_.total().bound : plan.goal.bound, ranks_),

@@ -14,7 +14,7 @@ JobState::JobState(const RunOptions& run_options, const Job& the_job, Cluster* r
       cluster(ranks),
       hardware(options, ranks != nullptr ? ranks->sharing : Sharing{}),
       keeper(options, job) {
-  if (options.shard && (options.shard->index < 0 || options.shard->index >= options.shard->count)) {
+  if (options.shard && !options.shard->is_valid()) {
     throw InputError(fmt::format("there is no shard {} of {}", options.shard->index, options.shard->count));
   }
 }

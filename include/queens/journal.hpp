@@ -64,6 +64,7 @@ void for_each_subtotal(const std::filesystem::path& journal, const std::function
 struct OnResults {
   std::function<void(const CountResult&)> count;
   OnDominateResult dominate;
+  OnDominateResult sweep;
 };
 
 struct MergeReport {
@@ -80,6 +81,7 @@ MergeReport merge(std::span<const std::filesystem::path> journals, const OnResul
 struct AuditReport {
   std::uint64_t stored = 0;  // units, and parts of open units
   std::uint64_t audited = 0;
+  std::uint64_t unused = 0;  // stored for searches that the answer turned out not to need, and so never drawn
 };
 
 // Recomputes `sample` random units, or all, by reference code on the CPU. If one is wrong it records that in the

@@ -15,6 +15,9 @@ enum class Backend { automatic, cpu, gpu };
 struct Shard {
   int index = 0;  // from 0
   int count = 1;
+
+  static constexpr int most = 100'000;
+  constexpr bool is_valid() const { return index >= 0 && index < count && count <= most; }
 };
 
 struct Progress {

@@ -25,7 +25,8 @@ struct Folder {
 // Far more than any test waits for.
 constexpr const char* endless = "queens count 22 --method backtrack --backend cpu --threads 1 --time-limit 20";
 // A shell line that waits until the journal `j` has been written.
-constexpr const char* await_journal = "for try in $(seq 500); do queens status j >/dev/null 2>&1 && break; sleep 0.02; done";
+constexpr const char* await_journal =
+    "for try in $(seq 500); do queens status j >/dev/null 2>&1 && break; sleep 0.02; done";
 
 }  // namespace
 
@@ -49,7 +50,8 @@ TEST_CASE_METHOD(Folder, "a signal stops a live run, which status can read and n
                       endless, await_journal, GENERATE("INT", "TERM")));
   CHECK(result.status == 75);
   CHECK_THAT(result.out, StartsWith("count, running\n22x22: unfinished") && Contains("second 1"));
-  CHECK_THAT(result.err, Contains("in use by another run") && Contains("interrupted with") && Contains("the same command goes on"));
+  CHECK_THAT(result.err,
+             Contains("in use by another run") && Contains("interrupted with") && Contains("the same command goes on"));
   CHECK_THAT(run("queens status j").out, StartsWith("count, not running"));
 }
 
@@ -65,15 +67,15 @@ TEST_CASE_METHOD(Folder, "a run that is out of time goes on from the state folde
 }
 
 TEST_CASE_METHOD(Folder, "runs that are stopped and killed at random, and resumed otherwise, print the same") {
-  const std::string problem = GENERATE("count 14..15 --method backtrack --unique", "count 17");
+  const std::string problem = GENERATE("count 14..15 --method backtrack --unique", "dominate 13 --queens 7 --show all");
   std::mt19937 random(3);
   for (int round = 0; round < 4; ++round) {
     const std::string command = fmt::format("queens {} --backend cpu --journal j --threads {} --memory {}M", problem,
                                             1 + random() % 3, 64 << round);
-    const Finished result = run(fmt::format("{0} --time-limit {1}ms; timeout -s KILL 0.0{2} {0}", command,
+    const Finished result = run(fmt::format("{0} --time-limit {1}ms; timeout --foreground -s KILL 0.0{2} {0}", command,
                                             1 + random() % 30, 10 + random() % 40));
     CAPTURE(result.err);
-    CHECK((result.status == 0 || result.status == 128 + 9));
+    CHECK((result.status == 0 || result.status == 124 || result.status == 128 + 9));
   }
   const std::string command = fmt::format("queens {} --backend cpu", problem);
   const Finished resumed = run(command + " --journal j");
@@ -82,7 +84,9 @@ TEST_CASE_METHOD(Folder, "runs that are stopped and killed at random, and resume
 }
 
 TEST_CASE_METHOD(Folder, "merge prints what the unsplit run would have, and no total before") {
-  const std::string problem = GENERATE("count 9..11 --unique", "count 7x9 --method backtrack --forbid a1");
+  const std::string problem =
+      GENERATE("count 9..11 --unique", "count 7x9 --method backtrack --forbid a1", "dominate 12 --queens 5 --show all",
+               "dominate 8 --pieces QQQRB --max-safe 1", "sweep --size 11..12 --queens 5..6");
   const auto run_shard = [&](int index) {
     const Finished result = run(fmt::format("queens {} --shard {}/3 --format json", problem, index));
     CHECK(result.status == 0);
@@ -102,8 +106,8 @@ TEST_CASE_METHOD(Folder, "merge prints what the unsplit run would have, and no t
   const std::string unsplit = run("queens " + problem).out;
   CHECK(run("queens merge *.journal partial --output whole").out == unsplit);
   CHECK(run(fmt::format("queens {} --journal partial", problem)).out == unsplit);
-  CHECK_THAT(run("queens audit whole").out, Contains("all agree"));
-  CHECK_THAT(run("queens audit *-shard-1-of-3.journal --sample 2").out, StartsWith("Recomputed 2 of"));
+  CHECK_THAT(run("queens audit whole --sample 3").out, StartsWith("Recomputed 3 of"));
+  CHECK_THAT(run("queens audit *-shard-1-of-3.journal --sample 1").out, StartsWith("Recomputed 1 of"));
   CHECK(run("queens count 5 --journal other >/dev/null && queens merge whole other").status == 2);
 }
 

@@ -24,7 +24,9 @@ struct Ranks {
 }  // namespace
 
 TEST_CASE_METHOD(Ranks, "ranks print once what one process would") {
-  const std::string command = fmt::format("queens {} --backend cpu", GENERATE("count 1..13 --unique"));
+  const std::string command =
+      fmt::format("queens {} --backend cpu",
+                  GENERATE("count 1..13 --unique", "dominate 12 --first", "dominate 13 --queens 6 --show all"));
   const Finished together = run("ranks 3 " + command);
   CHECK(together.status == 0);
   CHECK(together.out == run(command).out);

@@ -70,8 +70,8 @@ TEST_CASE("shards partition a search evenly") {
   for (const int count : {1, 7, 16}) {
     PartSet left;
     left.insert(whole_units(0, units));
-    for (int index = 0; index < count; ++index) {
-      const Spans shard = costs.shard({index, count});
+    for (const Spans& shard : costs.shards(count)) {
+      CHECK((!shard.empty() || units < static_cast<std::uint64_t>(count)));
       for (const Span& span : shard) REQUIRE(left.erase(span));
       if (units > 3) CHECK(costs.of(shard) == Approx(costs.total() / count).epsilon(0.02));
     }
