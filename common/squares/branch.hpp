@@ -11,7 +11,7 @@
 
 namespace queens::squares {
 
-// In place of a count of children: every way to complete the node is legal and has the node's own score.
+// In place of a count of children: every way to complete the node is legal, and score() is the score of each.
 inline constexpr int finished = -1;
 
 // Scarce squares are looked for only up to this bound, since each square that may stay safe adds a pass over them.
@@ -156,6 +156,14 @@ QUEENS_SHARED int examine(const Rules& rules, Node node, Gains& gains, int bound
   const int highest = reach.highest[kind];
   const bool any_will_do = left == pieces && !rules.blocking && (left == 1 || rules.conflicts == nullptr);
   if (highest == 0 && any_will_do) return finished;
+  if (left == 1 && any_will_do && reach.slack == 0 && !rules.most) {
+    // With no slack, every choice left for the last piece has the same gain, so any one of them gives the score.
+    int word = kind * rules.words;
+    while (node.alive[word] == 0) ++word;
+    const u64* const covers = rules.covers + (64 * word + lowest_index(node.alive[word])) * rules.words;
+    for (int at = 0; at < rules.words; ++at) node.open[at] &= ~covers[at];
+    return finished;
+  }
   const int needed = rules.most ? 0 : left * highest - reach.slack;
   const int children = branch_by_gain(rules, node, gains, kind, highest, needed, order);
   if (!rules.by_square || children < 2 || pieces < 2 || bound > max_bound_by_square) return children;

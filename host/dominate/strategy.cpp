@@ -77,7 +77,7 @@ int Strategy::loosest_bound() const {
 void Strategy::find_witness(bool quick) {
   squares::LocalSearch search(engine().tables());
   double spent = 0;
-  for (int moves = 256;; moves *= 2) {
+  for (int moves = 128;; moves *= 2) {
     search.run(moves, 0);
     spent += moves * search.seconds_per_move();
     if (search.best()) {

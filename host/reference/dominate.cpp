@@ -155,16 +155,18 @@ Tally PlacementTally::take() {
   return std::move(tally_);
 }
 
-double guess_seconds(const DominateProblem& problem) {
+double count_placements(const DominateProblem& problem) {
   const std::vector<Piece> pieces = free_pieces(problem);
   const auto squares = static_cast<double>(free_squares(problem).size());
-  double seconds = 2e-6;
+  double placements = 1;
   for (int i = 0, alike = 0; i < std::ssize(pieces); ++i) {
     alike = i > 0 && pieces[i] == pieces[i - 1] ? alike + 1 : 1;
-    seconds = std::min(1e100, seconds * (squares - i) / alike);
+    placements = std::min(1e100, placements * (squares - i) / alike);
   }
-  return seconds;
+  return placements;
 }
+
+double guess_seconds(const DominateProblem& problem) { return 2e-6 * count_placements(problem); }
 
 std::unique_ptr<Search> make_dominate_search(const DominateProblem& problem, const Goal& goal) {
   return std::make_unique<BruteForceSearch>(problem, goal);

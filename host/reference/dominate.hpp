@@ -35,6 +35,8 @@ class PlacementTally {
   std::map<int, std::set<Placement>> boards_;
 };
 
+// How many brute force has to try, roughly, and how long one core takes over them.
+double count_placements(const DominateProblem& problem);
 double guess_seconds(const DominateProblem& problem);
 std::unique_ptr<Search> make_dominate_search(const DominateProblem& problem, const Goal& goal);
 

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "common/squares/branch.hpp"
+#include "host/dominate/squares/gain_bytes.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "host/dominate/squares/explorer.cpp"
@@ -17,22 +18,24 @@ namespace queens::squares::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Wide = hn::CappedTag<u8, 64>;
+using Wide = hn::CappedTag<u8, widest_vector>;
 using Narrow = hn::CappedTag<u8, half_word>;  // never spans two words of candidates
 constexpr int wide_lanes = hn::MaxLanes(Wide{});
 constexpr int narrow_lanes = hn::MaxLanes(Narrow{});
 
-// The offsets of some table rows. It has room to spare, since `add` writes in fours to mispredict less.
+// The offsets of some table rows. It has room to spare, since `add` writes in eights to mispredict less.
 struct RowList {
-  std::array<u32, max_side * max_side + 4> offsets;
+  std::array<u32, max_side * max_side + 8> offsets;
   int count = 0;
 
   HWY_INLINE void add(u64 squares, int first_square, int stride) {
     u32* at = offsets.data() + count;
     count += count_bits(squares);
-    for (; squares != 0; at += 4) {
-      for (int i = 0; i < 4; ++i, squares &= squares - 1) at[i] = (first_square + std::countr_zero(squares)) * stride;
-    }
+    do {
+      for (int i = 0; i < 8; ++i, squares &= squares - 1) {
+        *at++ = (first_square + lowest_index(squares | u64{1} << 63)) * stride;
+      }
+    } while (squares != 0);
   }
 };
 
@@ -60,24 +63,28 @@ HWY_INLINE void apply_rows(const RowList& rows, const u8* table, const u8* from,
   } while (row < rows.count);
 }
 
-// The same calls as CountedGains.
-class ByteGains {
- public:
-  ByteGains(const Tables& tables, const u8* zeros)
-      : tables_(&tables),
-        words_(tables.rules.words),
-        half_(half_bytes(tables)),
-        zeros_(zeros),
-        bytes_(hwy::AllocateAligned<u8>(2 * half_)) {
-    std::fill_n(bytes_.get(), 2 * half_, 0);
+// As many vectors at once as `bytes` needs, up to `Most`.
+template <int Most, bool Adding>
+HWY_INLINE void apply_run(int bytes, const RowList& rows, const u8* table, const u8* from, u8* to, int half) {
+  if constexpr (Most > 1) {
+    if (bytes <= (Most - 1) * wide_lanes) return apply_run<Most - 1, Adding>(bytes, rows, table, from, to, half);
   }
+  apply_rows<Most, Adding>(rows, table, from, to, half);
+}
 
-  static int half_bytes(const Tables& tables) { return tables.nibble_stride + 64; }
+// The same calls as CountedGains.
+class ByteGains : public GainBytes {
+ public:
+  ByteGains(const Tables& tables, const GainBytes& zeros)
+      : GainBytes(tables), tables_(&tables), words_(tables.rules.words), zeros_(zeros.address(0)) {}
 
-  // The next update starts from another node's gains, or from nothing.
+  // The next update starts from the parent's gains.
   void derive_from(const ByteGains* base) { base_ = base; }
 
-  void update(Node node) {
+  // For a node that is no child of the last. With one kind, no gain is ever left out of date, so those will still do.
+  void derive_from_last() { base_ = tables_->rules.kinds == 1 ? this : nullptr; }
+
+  HWY_NOINLINE void update(Node node) {
     // Kinds that are all placed need no gains.
     int first = 0;
     int last = tables_->rules.kinds;
@@ -88,13 +95,13 @@ class ByteGains {
 
     int open = 0;
     int closed = 0;
-    u64 reopened = 0;
+    int reopened = 0;
     for (int word = 0; base_ != nullptr && word < words_; ++word) {
       open += count_bits(node.open[word]);
       closed += count_bits(base_->open_[word] & ~node.open[word]);
-      reopened |= node.open[word] & ~base_->open_[word];
+      reopened += count_bits(node.open[word] & ~base_->open_[word]);
     }
-    if (open <= closed) {
+    if (open <= closed + reopened) {
       const std::array<u64, max_words> nothing{};
       apply<true>(node.open, nothing.data(), zeros_, begin, end);
     } else {
@@ -104,12 +111,6 @@ class ByteGains {
     for (int word = 0; word < words_; ++word) open_[word] = node.open[word];
     base_ = this;
   }
-
-  HWY_INLINE const u8* address(u32 candidate) const {
-    return bytes_.get() + (candidate / half_word % 2) * half_ + candidate / 64 * half_word + candidate % half_word;
-  }
-
-  int of(int candidate) const { return *address(candidate); }
 
   int highest(Node node, int kind) const {
     const Narrow d;
@@ -157,42 +158,33 @@ class ByteGains {
     for (int word = 0; word < words_; ++word) rows.add(these[word] & ~those[word], 64 * word, stride);
     const u8* const table = tables_->nibbles.get();
     u8* const to = bytes_.get();
-    for (int at = begin; at < end; at += 4 * wide_lanes) {
-      switch (divide_up(end - at, wide_lanes)) {
-        case 1:
-          return apply_rows<1, Adding>(rows, table + at, from + at, to + at, half_);
-        case 2:
-          return apply_rows<2, Adding>(rows, table + at, from + at, to + at, half_);
-        case 3:
-          return apply_rows<3, Adding>(rows, table + at, from + at, to + at, half_);
-        default:
-          apply_rows<4, Adding>(rows, table + at, from + at, to + at, half_);
-      }
+    constexpr int vectors = Adding ? 4 : 8;  // adding is for small sets of candidates, or rare
+    for (int at = begin; at < end; at += vectors * wide_lanes) {
+      apply_run<vectors, Adding>(end - at, rows, table + at, from + at, to + at, half_);
     }
   }
 
   const Tables* tables_;
   int words_;
-  int half_;
   const u8* zeros_;
   const ByteGains* base_ = nullptr;
   std::array<u64, max_words> open_{};  // what the bytes are the gains of
-  hwy::AlignedFreeUniquePtr<u8[]> bytes_;
 };
 
 class SimdExplorer final : public Explorer {
  public:
-  SimdExplorer(const Tables& tables, const Rules& rules) : rules_(rules), zeros_(2 * ByteGains::half_bytes(tables)) {
+  SimdExplorer(const Tables& tables, const Rules& rules) : rules_(rules), zeros_(tables) {
     for (size_t depth = 0; depth <= tables.problem.pieces.size(); ++depth) {
       levels_.push_back(
-          {NodeWords(rules.node_words()), std::vector<u16>(rules.candidates()), ByteGains(tables, zeros_.data())});
+          {NodeWords(rules.node_words()), std::vector<u16>(rules.candidates()), ByteGains(tables, zeros_)});
     }
   }
 
   int examine(NodeWords& node, int bound, std::vector<u16>& order) override {
     Level& level = levels_[0];
     level.node.swap(node);
-    visit(level, nullptr, bound);
+    level.gains.derive_from_last();
+    visit(level, bound);
     level.node.swap(node);
     order.assign(level.order.begin(), level.order.begin() + std::max(level.children, 0));
     return level.children;
@@ -201,7 +193,7 @@ class SimdExplorer final : public Explorer {
   void rate(NodeWords& words, std::vector<u8>& gains) override {
     const Node node(rules_, words.data());
     ByteGains& bytes = levels_[0].gains;
-    bytes.derive_from(nullptr);
+    bytes.derive_from_last();
     bytes.update(node);
     gains.resize(rules_.candidates());
     for (int first = 0; first < rules_.candidates(); first += half_word)
@@ -213,15 +205,18 @@ class SimdExplorer final : public Explorer {
     Level* const root = levels_.data();
     Level* level = root;
     root->node = start;
-    for (u32 nodes = 0;; ++nodes) {
+    root->gains.derive_from_last();
+    for (u64 nodes = 0;; ++nodes) {
       if (nodes % nodes_per_poll == 0) {
         if (control.cancelled()) return false;
         recorder.tighten(control.bound());
       }
-      visit(*level, level == root ? nullptr : &level[-1].gains, recorder.bound());
+      visit(*level, recorder.bound());
       if (level->children == finished) recorder.add(Node(rules_, level->node.data()));
       for (; level->next >= level->children; --level) {
-        if (level == root) return true;
+        if (level != root) continue;
+        control.count_work(nodes + 1);
+        return true;
       }
       // Taken out of the parent, the candidate is out of all the later children too.
       const Node parent(rules_, level->node.data());
@@ -229,6 +224,7 @@ class SimdExplorer final : public Explorer {
       ++level;
       take(rules_, parent, candidate, Node(rules_, level->node.data()));
       clear_bit(parent.alive, candidate);
+      level->gains.derive_from(&level[-1].gains);
     }
   }
 
@@ -241,14 +237,13 @@ class SimdExplorer final : public Explorer {
     int next = 0;
   };
 
-  HWY_FLATTEN HWY_NOINLINE void visit(Level& level, const ByteGains* parent, int bound) const {
-    level.gains.derive_from(parent);
+  HWY_NOINLINE void visit(Level& level, int bound) const {
     level.children = squares::examine(rules_, Node(rules_, level.node.data()), level.gains, bound, level.order.data());
     level.next = 0;
   }
 
   Rules rules_;
-  std::vector<u8> zeros_;
+  GainBytes zeros_;
   std::vector<Level> levels_;
 };
 

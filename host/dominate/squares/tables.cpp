@@ -60,7 +60,6 @@ void fill_covers(Tables& tables) {
   const Rules& rules = tables.rules;
   const std::array<u64, max_words> nothing{};
   const u32 far = rules.most && rules.blocking ? 0 : ~u32{0};
-  constexpr int widest_vector = 64;
   tables.covers.resize(rules.candidates() * rules.words);
   tables.coverers.resize(rules.area * rules.candidate_words());
   tables.nibble_stride = divide_up(half_word * rules.candidate_words(), widest_vector) * widest_vector;

@@ -14,8 +14,8 @@ namespace queens::squares {
 // The storage of a Node.
 using NodeWords = std::vector<u64>;
 
-// The CPU keeps gains as bytes, the two halves of each word of candidates in two separate arrays.
 inline constexpr int half_word = 32;
+inline constexpr int widest_vector = 64;  // bytes
 
 struct Tables {
   // The problem is taken to have exactly its `pieces`, and to be valid.

@@ -10,7 +10,9 @@ namespace queens::squares {
 namespace {
 
 // Changing any of these renumbers the units, and so needs a new version in the plan's fingerprint.
-constexpr size_t tree_sample_width = 384;
+constexpr size_t first_sample_width = 128;
+constexpr size_t second_sample_width = 1024;
+constexpr double worth_a_second_sample = 1e6;  // nodes
 constexpr size_t unit_sample_width = 8;
 constexpr double nodes_per_sample = 4000;  // of the whole tree, so that sampling costs about 1% of searching
 constexpr double most_samples = 32768;
@@ -51,7 +53,8 @@ Tree::Tree(const Tables& tables, int bound, bool by_square) : tables_(&tables), 
   std::vector<NodeWords> level;
   level.reserve(roots_.size());
   for (const Branch& root : roots_) level.push_back(root.node);
-  size_ = sample(std::move(level), tree_sample_width, *explorer);
+  size_ = sample(level, first_sample_width, *explorer);
+  if (size_.nodes > worth_a_second_sample) size_ = sample(std::move(level), second_sample_width, *explorer);
 }
 
 // Every candidate of the first kind that has a piece to place. Those that the search would try first come first, since
@@ -69,9 +72,8 @@ std::vector<int> Tree::first_candidates(Explorer& explorer) const {
   explorer.rate(words, gains);
   std::vector<u16> order;
   explorer.examine(words, bound_, order);
-  std::ranges::stable_sort(candidates, std::greater{}, [&](int candidate) {
-    return std::pair(std::ranges::find(order, candidate) != order.end(), gains[candidate]);
-  });
+  for (const int child : order) gains[child] += max_gain + 1;
+  std::ranges::stable_sort(candidates, std::greater{}, [&](int candidate) { return gains[candidate]; });
   return candidates;
 }
 

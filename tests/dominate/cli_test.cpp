@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/program.hpp"
+
+namespace queens::test {
+namespace {
+
+std::string output_of(const std::string& command) {
+  const Finished finished = shell(command);
+  INFO(command << "\n" << finished.err);
+  REQUIRE(finished.status == 0);
+  return finished.out;
+}
+
+bool holds(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+
+TEST_CASE("dominate prints each format") {
+  const std::string four = "queens dominate 8 --queens 4 ";
+  CHECK(
+      output_of(four + "--show 1 --format json")
+          .starts_with(R"({"rows":8,"columns":8,"complete":true,"pieces":"QQQQ","number":4,"safe":2,"placements":"64",)"
+                       R"("classes":"8","boards":[{"fen":"Q7/4Q3/8/8/7Q/8/8/1Q6","safe_squares":["c3","d2"],"orbit":8,)"
+                       R"("finishers":["Bc3","Bd2","Kc3","Kd2"]}],"boards_truncated":true,)"));
+  CHECK(holds(output_of(four + "--attacks"), "4 2 1 3 2 2 1 2\n2 3 1 1 5 1 1 3\n"));
+  CHECK(holds(output_of(four + "--format csv"), "\n8,8,QQQQ,4,true,2,64,8,"));
+  CHECK(output_of(four + "--format fen --show all --every-placement | sort -u | wc -l") == "64\n");
+  CHECK(output_of(four + "--format svg | grep -c '<desc>'") == "8\n");
+  CHECK(output_of("queens dominate 3 --format grid") == "0 0 0\n0 1 0\n0 0 0\n");
+  CHECK(output_of("queens dominate 4..6 --format bfile") == "4 2\n5 3\n6 3\n");
+  CHECK(output_of("queens dominate 4..6 --format bfile --value classes") == "4 3\n5 37\n6 1\n");
+  CHECK(output_of("queens dominate 4..6 --most --queens n --format bfile") == "4 1\n5 3\n6 5\n");
+  CHECK(holds(output_of(four + "--max-safe 1 --format json"), R"("safe":null,"placements":"0")"));
+  CHECK(holds(output_of(four + "--max-safe 2 --format json"), R"("by_safe":{"2":"64"})"));
+  CHECK(!holds(output_of("queens dominate 8 --first --format json"), "placements"));
+}
+
+TEST_CASE("a question that makes no sense gets one line and exit status 2") {
+  const std::string arguments =
+      GENERATE("dominate 33", "dominate 2 --queens 5", "dominate 8 --queens 0", "dominate 8 --queens 1..3",
+               "dominate 7 --quadrants", "dominate 8 --queens 5 --quadrants", "dominate 8 --pieces QX",
+               "dominate 8 --pieces Q4", "dominate 8 --pieces QQ --queens 2", "dominate 8 --piece N --queens 2",
+               "dominate 8 --piece NN", "dominate 8 --pieces QB --method lines", "dominate 8 --method split",
+               "dominate 4x6 --torus", "dominate 8 --most", "dominate 8 --queens 3 --most --max-safe 1",
+               "dominate 8 --pieces QB --bishops same", "dominate 5 --pieces BB --torus --bishops same",
+               "dominate 8 --queens 2 --place Ba1", "dominate 8 --first --show 2", "dominate 8 --format csv --attacks",
+               "dominate 8 --value safe", "dominate 4x5 --format bfile", "dominate 8 --estimate",
+               "dominate 8 --shard 0/2", "dominate 8 --method reference --backend gpu", "sweep --size 4..5",
+               "sweep --size 4..5 --queens 4 --quadrants", "sweep --size 4 --queens 1 --format fen");
+  const Finished finished = shell("queens " + arguments);
+  INFO(arguments << "\n" << finished.err);
+  CHECK(finished.status == 2);
+  CHECK(finished.out.empty());
+  CHECK(std::ranges::count(finished.err, '\n') == 1);
+}
+
+TEST_CASE("sweep ends with its table") {
+  CHECK(output_of("queens sweep --size 1..2 --queens 1..2 | tail -n 3") ==
+        "board  1 queen  2 queens\n"
+        "1x1    0 (1/1)  -\n"
+        "2x2    0 (4/1)  0 (6/2)\n");
+  CHECK(holds(output_of("queens sweep --size 7..8 --queens 4 --format svg"), ">64/8</text>"));
+}
+
+TEST_CASE("a cell that runs out of time is only a bound, and the sweep goes on") {
+  const std::string cells =
+      output_of("queens sweep --size 14 --piece K --queens 15..16 --cell-time-limit 0.05 --format json");
+  CHECK(std::ranges::count(cells, '\n') == 2);
+  CHECK(holds(cells, R"("complete":false)"));
+  CHECK(holds(cells, R"("safe_at_most":)"));
+  CHECK(!holds(cells, R"("safe":)"));
+  CHECK(!holds(cells, "placements"));
+}
+
+TEST_CASE("shards merge into what the unsplit run prints, and pass an audit") {
+  const std::string command = GENERATE("dominate 7 --pieces QQRBN --total", "dominate 13 --queens 7 --first",
+                                       "sweep --size 6..8 --queens 2..3");
+  const ScratchFolder folder;
+  const std::string merged = output_of(
+      fmt::format("cd {} && for i in 0 1 2; do queens {} --shard $i/3 --journal $i.journal >/dev/null || exit; done && "
+                  "queens merge ?.journal",
+                  folder.path().string(), command));
+  CHECK(merged == output_of("queens " + command));
+  if (command.ends_with("--first")) return;  // its witness may leave nothing to search
+  CHECK(holds(output_of(fmt::format("queens audit {}/2.journal --sample 1", folder.path().string())), "agree"));
+}
+
+}  // namespace
+}  // namespace queens::test

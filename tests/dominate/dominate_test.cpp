@@ -1,0 +1,206 @@
+#include "queens/dominate.hpp"
+
+#include "host/dominate/answer.hpp"
+#include "host/dominate/published.hpp"
+#include "host/dominate/squares/squares.hpp"
+#include "host/dominate/strategy.hpp"
+#include "host/io/notation.hpp"
+#include "host/reference/position.hpp"
+#include "tests/dominate/problems.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/simd.hpp"
+
+namespace queens::test {
+namespace {
+
+using enum DominateMethod;
+
+DominateProblem on(int side, std::string_view letters = "") {
+  return {.size = {side, side}, .pieces = pieces(letters)};
+}
+
+std::string figures(const DominateResult& result) {
+  return fmt::format("{} leave {}: {}/{}", result.pieces.size(), result.safe.value_or(-1),
+                     to_string(result.counts->placements), to_string(result.counts->classes));
+}
+
+bool lines_apply(DominateProblem problem) {
+  problem.method = lines;
+  try {
+    require_method_applies(problem);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+TEST_CASE("the reference scores a position") {
+  const Size size{8, 8};
+  const auto safe = [&](std::string_view list, AttackRules rules) {
+    return reference::safe_squares(size, parse_placed_pieces(list, size), rules).size();
+  };
+  CHECK(safe("a1", {}) == 42);
+  CHECK(safe("a1", {.total = true}) == 43);
+  CHECK(safe("a1,Nb1", {}) == 47);
+  CHECK(safe("a1,Nb1", {.x_ray = true}) == 41);
+  CHECK(safe("Ba1", {.torus = true}) == 50);
+  CHECK(safe("Ra1,Nd1", {.torus = true}) == 41);  // the rook reaches e1 the other way round
+
+  const Placement four = parse_placed_pieces("a8,e7,h4,b1", size);
+  CHECK(reference::attacking_pairs(size, four, {}) == std::vector{std::pair(Square{1, 4}, Square{4, 7})});
+  const auto crossing = reference::lines_crossing(size, four, {});
+  CHECK(crossing[0] == std::vector{4, 2, 1, 3, 2, 2, 1, 2});
+  CHECK(crossing[1] == std::vector{2, 3, 1, 1, 5, 1, 1, 3});
+}
+
+TEST_CASE("every method agrees with brute force on random problems") {
+  RandomProblems problems(1);
+  for (int round = 0; round < 500; ++round) {
+    const DominateProblem problem = problems.next(round % 25 == 0 ? 40'000 : 2'500);
+    INFO(describe(Request{{problem}}));
+    CHECK(read_request(describe(Request{{problem}})).problems[0] == problem);
+    const DominateResult expected = by_method(problem, reference);
+    REQUIRE(answer_of(by_method(problem, squares)) == answer_of(expected));
+    if (lines_apply(problem)) REQUIRE(answer_of(by_method(problem, lines)) == answer_of(expected));
+    DominateProblem one = problem;
+    one.first = true;
+    one.every_placement = false;
+    one.show = 1;
+    const DominateResult witness = by_method(one, automatic);
+    REQUIRE(witness.safe == expected.safe);
+    REQUIRE(witness.boards.size() == (expected.safe ? 1 : 0));
+    REQUIRE(!witness.counts);
+  }
+}
+
+TEST_CASE("the fewest pieces agree with brute force on random problems") {
+  RandomProblems problems(2);
+  for (int round = 0; round < 80;) {
+    DominateProblem problem = problems.next(1e9);
+    if (problem.most || problem.quadrants || allowed_squares(problem.size, problem.where).count() > 12) continue;
+    ++round;
+    problem.piece = problem.pieces.back();
+    problem.pieces.clear();
+    problem.bishops = Bishops::any;
+    INFO(describe(Request{{problem}}));
+    const DominateResult found = by_method(problem, automatic);
+    REQUIRE(answer_of(found) == answer_of(by_method(problem, reference)));
+    if (found.safe) continue;
+    // That no number is enough may rest on a bound, so try them all.
+    problem.max_safe = problem.max_safe.value_or(0);
+    for (const PlacedPiece placed : problem.where.place) problem.pieces.push_back(placed.piece);
+    while (std::ssize(problem.pieces) < allowed_squares(problem.size, problem.where).count()) {
+      problem.pieces.push_back(problem.piece);
+      REQUIRE(!by_method(problem, squares).safe);
+    }
+  }
+}
+
+// These trees are large enough to be divided, and to branch on scarce squares.
+TEST_CASE("an audit agrees with sampled parts of larger searches, on every SIMD target") {
+  DominateProblem kling = on(6, "KRBBNN");
+  kling.attack.total = true;
+  kling.bishops = Bishops::opposite;
+  DominateProblem most = on(6, "QQRBN");
+  most.most = true;
+  DominateProblem torus = on(9, "QQQRN");
+  torus.attack.torus = true;
+  const auto [problem, bound] =
+      GENERATE_COPY(std::pair(kling, 2), std::pair(most, 24), std::pair(torus, 8), std::pair(on(12, "QQQQQ"), 14),
+                    std::pair(on(32, "QQQ"), 686), std::pair(on(7, "KKKKKKKK"), 4), std::pair(on(6, "NNNNNNNNN"), 1));
+  INFO(search_label(problem));
+  const Goal goal{Goal::Kind::all, bound, 2};
+  const auto search = squares::Engine(checked(problem)).make_search(goal);
+  std::vector<Part> parts;
+  for (u64 unit = 0; unit < search->plan().units; ++unit) {
+    for (u32 index = 0; index < search->parts(unit); ++index) parts.push_back({unit, index});
+  }
+  Collector all(bound);
+  search->cpu_worker()->run(parts, all);
+  std::vector<Part> sample;
+  int found = 0;
+  for (auto part = parts.rbegin(); part != parts.rend() && found < 3; ++part) {
+    if (!all.tallies.at(*part).by_score.empty()) ++found;
+    if (!all.tallies.at(*part).by_score.empty() || (found > 0 && sample.size() < 4))
+      sample.insert(sample.begin(), *part);
+  }
+  REQUIRE(found > 0);
+  Collector audited(bound);
+  search->audit_worker()->run(sample, audited);
+  on_each_simd_target([&] {
+    Collector fast(bound);
+    search->cpu_worker()->run(sample, fast);
+    CHECK(fast.tallies == audited.tallies);
+  });
+}
+
+TEST_CASE("known answers for queens") {
+  DominateProblem four = on(8, "QQQQ");
+  four.show = show_all;
+  four.quadrants = GENERATE(false, true);
+  const DominateResult result = dominate(four);
+  CHECK(figures(result) == "4 leave 2: 64/8");
+  const auto finished_by = [&](Piece piece) {
+    return std::ranges::count_if(result.boards, [&](const DominateBoard& board) {
+      return std::ranges::count(board.finishers, piece, &PlacedPiece::piece) > 0;
+    });
+  };
+  CHECK(finished_by(Piece::bishop) == 7);
+  CHECK(finished_by(Piece::rook) == 1);
+}
+
+TEST_CASE("known answers on boards of several words") {
+  CHECK(figures(by_method(on(12, "QQQQQ"), squares)) == "5 leave 10: 56/7");
+  CHECK(figures(by_method(on(20, "QQQQQ"), squares)) == "5 leave 108: 40/5");
+  CHECK(figures(by_method(on(32, "QQQQ"), squares)) == "4 leave 584: 10/2");
+  CHECK(figures(dominate(on(12))) == "6 leave 0: 8/1");
+}
+
+TEST_CASE("known answers for mixed pieces and rules") {
+  const auto with = [](DominateProblem problem, auto change) {
+    change(problem);
+    return figures(dominate(problem));
+  };
+  CHECK(figures(dominate(on(8, "QQQQB"))) == "5 leave 0: 388/49");
+  CHECK(with(on(8, "QQQQB"), [](auto& p) { p.quadrants = true; }) == "5 leave 0: 272/34");
+  CHECK(with(on(8, "QQQQB"), [](auto& p) { p.attack.x_ray = true; }) == "5 leave 0: 976/125");
+  CHECK(figures(dominate(on(8, "QQQQR"))) == "5 leave 0: 3032/384");
+  CHECK(figures(dominate(on(8, "QQQQN"))) == "5 leave 0: 8/1");
+  CHECK(with(on(8, "QQQRR"), [](auto& p) { p.attack.total = true; }) == "5 leave 0: 8/1");
+  CHECK(with(on(8), [](auto& p) { p.independent = true; }) == "5 leave 0: 728/91");
+  CHECK(with(on(8), [](auto& p) { p.attack.total = true; }) == "5 leave 0: 352/56");
+  CHECK(with(on(10), [](auto& p) { p.piece = Piece::knight; }) == "16 leave 0: 4/2");
+  CHECK(with(on(8, "QQQQQQQQ"), [](auto& p) { p.most = true; }) == "8 leave 11: 48/7");
+}
+
+TEST_CASE("more pieces than are needed get the full count, or a refusal if it passes 128 bits") {
+  // Two rooks fewer than squares always dominate, so this is C(100, 2) and, by Burnside's lemma, 666 classes.
+  CHECK(figures(dominate(on(10, std::string(98, 'R')))) == "98 leave 0: 4950/666");
+  // 30 rooks on 36 squares fail only by leaving a row and a column empty, which takes 11 squares; so this is C(36, 6).
+  CHECK(dominate(on(6, std::string(30, 'R'))).counts->placements == 1'947'792);
+  DominateProblem crowded = on(14, std::string(98, 'Q'));
+  CHECK_THROWS_AS(dominate(crowded), InputError);
+  crowded.first = true;
+  CHECK(dominate(crowded).safe == 0);
+}
+
+TEST_CASE("a wrong tally is never reported") {
+  DominateProblem problem = on(8, "QQQQ");
+  problem.show = 1;
+  const Placement best = parse_placed_pieces("a8,e7,h4,b1", problem.size);
+  DominateResult result;
+  const auto fill = [&](int score, Count weight) {
+    fill_answer(problem, {score, {{score, {weight, 8, {best}}}}}, 1, result = {});
+  };
+  CHECK_NOTHROW(fill(2, 8));
+  CHECK_THROWS_AS(fill(1, 8), Mismatch);
+  CHECK_THROWS_AS(fill(2, 7), Mismatch);
+
+  CHECK_THROWS_AS(check_against_published(on(8, "QQQQ"), {.safe = 0}), Mismatch);
+  CHECK_THROWS_AS(check_against_published(on(8, "QQQQQ"), {.safe = 1}), Mismatch);
+  CHECK_THROWS_AS(check_against_published(on(8, "QQQQQ"), {.safe = 0, .counts = {{4860, 637}}}), Mismatch);
+  CHECK_NOTHROW(check_against_published(on(8, "QQQQQ"), {.safe = 0, .counts = {{4860, 638}}}));
+}
+
+}  // namespace
+}  // namespace queens::test
