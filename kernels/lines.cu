@@ -3,13 +3,12 @@
 // another, and a launch lasts about a millisecond.
 #include "kernels/lines.hpp"
 
-#include <thrust/copy.h>
-#include <thrust/device_vector.h>
-
 #include "common/lines/branch.hpp"
+#include "kernels/buffer.cuh"
 #include "kernels/device.hpp"
 #include "kernels/launch.cuh"
 #include "kernels/lines_lanes.cuh"
+#include "kernels/tuning.hpp"
 
 namespace queens::lines {
 namespace {
@@ -19,7 +18,7 @@ constexpr int most_members = max_side / 2;
 // A step's nodes, between its kernels.
 struct Relaxed {
   Node* nodes;
-  Fixed* inherited;
+  Granule* inherited;
   Fixed* verdicts;  // by line, then by node
   Fixed* slack;
   int count;
@@ -28,7 +27,7 @@ struct Relaxed {
 // The top of the stack: the step's nodes on the way in, and their children on the way out.
 struct Top {
   Node* nodes;
-  Fixed* inherited;
+  Granule* inherited;
 };
 
 struct Born {
@@ -50,6 +49,7 @@ struct Shared {
 __global__ void __launch_bounds__(gpu::warp_size* most_members)
     relax(const __grid_constant__ Board board, int lanes, int bound, Top top, Relaxed relaxed) {
   const Layout layout(board);
+  const int granules = layout.inherited / Layout::granule;
   const Shared offsets(board, lanes);
   auto* const memory = gpu::dynamic_shared<unsigned char>();
   auto* const nodes = reinterpret_cast<Node*>(memory);
@@ -72,9 +72,9 @@ __global__ void __launch_bounds__(gpu::warp_size* most_members)
       cells[row] |= nodes[other].cells_in(board, row);
     }
   }
-  team.each(layout.inherited / Layout::granule, [&](int index) {
+  team.each(granules, [&](int index) {
     Granule granule{};
-    if (node.warm) granule = reinterpret_cast<const Granule*>(top.inherited + at * layout.inherited)[index];
+    if (node.warm) granule = top.inherited[at * granules + index];
     for (int within = 0; within < Layout::granule; ++within) {
       const int field = index * Layout::granule + within;
       fields.set(field, node.warm ? granule.values[within] : layout.cold(board, field));
@@ -100,12 +100,12 @@ __global__ void __launch_bounds__(gpu::warp_size* most_members)
   for (int line = team.member; line < board.line_count(); line += team.members) {
     relaxed.verdicts[static_cast<size_t>(line) * relaxed.count + at] = static_cast<Fixed>(fields[layout.terms + line]);
   }
-  for (int index = team.member; index < layout.inherited / Layout::granule; index += team.members) {
+  for (int index = team.member; index < granules; index += team.members) {
     Granule granule;
     for (int within = 0; within < Layout::granule; ++within) {
       granule.values[within] = static_cast<Fixed>(fields[index * Layout::granule + within]);
     }
-    reinterpret_cast<Granule*>(relaxed.inherited + at * layout.inherited)[index] = granule;
+    relaxed.inherited[at * granules + index] = granule;
   }
 }
 
@@ -127,18 +127,20 @@ __global__ void divide(const __grid_constant__ Board board, int bound, Relaxed r
 }
 
 // A warp per child.
-__global__ void bequeath(int inherited, Relaxed relaxed, Top top, const unsigned* parents, unsigned children) {
+__global__ void bequeath(int granules, Relaxed relaxed, Top top, const unsigned* parents, unsigned children) {
   const size_t child = (blockIdx.x * blockDim.x + threadIdx.x) / gpu::warp_size;
   if (child >= children) return;
-  const auto* const from = reinterpret_cast<const Granule*>(relaxed.inherited + size_t{parents[child]} * inherited);
-  auto* const to = reinterpret_cast<Granule*>(top.inherited + child * inherited);
-  for (int at = threadIdx.x % gpu::warp_size; at < inherited / Layout::granule; at += gpu::warp_size) to[at] = from[at];
+  const Granule* const from = relaxed.inherited + size_t{parents[child]} * granules;
+  Granule* const to = top.inherited + child * granules;
+  for (int at = threadIdx.x % gpu::warp_size; at < granules; at += gpu::warp_size) to[at] = from[at];
 }
 
 // A whole warp's worth if two such blocks fit a multiprocessor, so that one can work while the other waits.
 int lanes_for(const Board& board, const Gpu& device) {
   int lanes = gpu::warp_size;
   while (lanes > 4 && 2 * Shared(board, lanes).bytes > device.shared_memory) lanes /= 2;
+  lanes = gpu::tuning("LINES_LANES", lanes, 1, gpu::warp_size);
+  while (Shared(board, lanes).bytes > device.shared_memory) lanes /= 2;
   return lanes;
 }
 
@@ -146,82 +148,75 @@ class GpuFrontier final : public Frontier {
  public:
   GpuFrontier(const Board& board, const Gpu& device)
       : board_(board),
-        inherited_(Layout(board).inherited),
+        inherited_(Layout(board).inherited / Layout::granule),
         lanes_(lanes_for(board, device)),
-        batch_(size_t{4} * device.multiprocessors * lanes_),
+        members_(std::min(board.size.rows, gpu::tuning("LINES_TEAM", divide_up(board.size.rows, 2), 1, most_members))),
+        batch_(static_cast<size_t>(gpu::tuning("LINES_BLOCKS", 4, 1, 64)) * device.multiprocessors * lanes_),
         // Each step of one node goes a line deeper, so it can always be taken within line_count() places.
         capacity_(board.line_count() + 2 * batch_ +
-                  std::min(30 * batch_, gpu::free_memory() / 8 / (inherited_ * sizeof(Fixed)))),
-        stack_(capacity_),
-        stack_fields_(capacity_ * inherited_),
-        relaxed_(batch_),
-        relaxed_fields_(batch_ * inherited_),
-        verdicts_(batch_ * board.line_count()),
-        slack_(batch_),
-        parents_(2 * batch_),
-        leaves_(2 * batch_),
-        born_(1) {}
+                  std::min(30 * batch_, gpu::free_memory() / 8 / (inherited_ * sizeof(Granule)))) {
+    stack_.reset(capacity_);
+    stack_fields_.reset(capacity_ * inherited_);
+    relaxed_.reset(batch_);
+    relaxed_fields_.reset(batch_ * inherited_);
+    verdicts_.reset(batch_ * board.line_count());
+    slack_.reset(batch_);
+    parents_.reset(2 * batch_);
+    leaves_.reset(2 * batch_);
+  }
 
   // A root soon has many descendants. Few at a time keeps the parts' deliveries frequent.
   size_t appetite() const override { return size_ < batch_ ? divide_up<size_t>(batch_ - size_, 8) : 0; }
 
   void push(std::span<const Node> roots) override {
-    thrust::copy(roots.data(), roots.data() + roots.size(), stack_.begin() + size_);
+    if (roots.empty()) return;
+    gpu::check(cudaMemcpyAsync(stack_.data() + size_, roots.data(), roots.size_bytes(), cudaMemcpyHostToDevice,
+                               cudaStreamPerThread),
+               "copying roots");
+    gpu::wait();
     size_ += roots.size();
   }
 
-  std::span<const Node> nodes() override {
-    copy_.resize(size_);
-    thrust::copy_n(stack_.begin(), size_, copy_.data());
-    return copy_;
-  }
-
+  std::span<const Node> nodes() override { return copy_ = stack_.download(0, size_); }
   void clear() override { size_ = 0; }
 
-  void step(int bound, std::vector<Node>& leaves) override {
-    if (size_ == 0) return;
+  size_t step(int bound, std::vector<Node>& leaves) override {
+    if (size_ == 0) return 0;
     // A step adds at most one node for each that it takes, so steps shrink as the stack fills.
     const size_t room = capacity_ - std::min(capacity_, size_ + board_.line_count());
     const size_t count = std::min({size_, batch_, std::max<size_t>(room / 4, 1)});
     size_ -= count;
-    const Top top{raw(stack_) + size_, raw(stack_fields_) + size_ * inherited_};
-    const Relaxed relaxed{raw(relaxed_), raw(relaxed_fields_), raw(verdicts_), raw(slack_), static_cast<int>(count)};
-    const int members = divide_up(board_.size.rows, 2);
+    const Top top{stack_.data() + size_, stack_fields_.data() + size_ * inherited_};
+    const Relaxed relaxed{relaxed_.data(), relaxed_fields_.data(), verdicts_.data(), slack_.data(),
+                          static_cast<int>(count)};
     constexpr size_t threads = 128;
 
-    born_[0] = Born{};
-    gpu::launch(relax, {divide_up<size_t>(count, lanes_), lanes_ * members, Shared(board_, lanes_).bytes}, board_,
+    gpu::launch(relax, {divide_up<size_t>(count, lanes_), lanes_ * members_, Shared(board_, lanes_).bytes}, board_,
                 lanes_, bound, top, relaxed);
-    gpu::launch(divide, {divide_up(count, threads), threads}, board_, bound, relaxed, top, raw(parents_), raw(leaves_),
-                raw(born_));
-    gpu::wait();
-    const Born born = born_[0];
+    gpu::launch(divide, {divide_up(count, threads), threads}, board_, bound, relaxed, top, parents_.data(),
+                leaves_.data(), born_.zero(1));
+    const Born born = born_.download(0, 1)[0];
+    const std::vector<Node> found = leaves_.download(0, born.leaves);
+    leaves.insert(leaves.end(), found.begin(), found.end());
     gpu::launch(bequeath, {divide_up(size_t{born.children} * gpu::warp_size, threads), threads},
-                static_cast<int>(inherited_), relaxed, top, raw(parents_), born.children);
+                static_cast<int>(inherited_), relaxed, top, parents_.data(), born.children);
     size_ += born.children;
-    leaves.resize(leaves.size() + born.leaves);
-    thrust::copy_n(leaves_.begin(), born.leaves, leaves.data() + leaves.size() - born.leaves);
+    return count;
   }
 
  private:
-  template <class Element>
-  static Element* raw(thrust::device_vector<Element>& buffer) {
-    return thrust::raw_pointer_cast(buffer.data());
-  }
-
   Board board_;
-  size_t inherited_;
+  size_t inherited_;  // granules for each node
   int lanes_;
+  int members_;
   size_t batch_;
   size_t capacity_;
   size_t size_ = 0;
-  thrust::device_vector<Node> stack_;
-  thrust::device_vector<Fixed> stack_fields_;
-  thrust::device_vector<Node> relaxed_;
-  thrust::device_vector<Fixed> relaxed_fields_, verdicts_, slack_;
-  thrust::device_vector<unsigned> parents_;
-  thrust::device_vector<Node> leaves_;
-  thrust::device_vector<Born> born_;
+  gpu::Buffer<Node> stack_, relaxed_, leaves_;
+  gpu::Buffer<Granule> stack_fields_, relaxed_fields_;
+  gpu::Buffer<Fixed> verdicts_, slack_;
+  gpu::Buffer<unsigned> parents_;
+  gpu::Buffer<Born> born_;
   std::vector<Node> copy_;
 };
 

@@ -19,8 +19,9 @@ class Frontier {
   virtual void push(std::span<const Node> roots) = 0;
   virtual std::span<const Node> nodes() = 0;
   virtual void clear() = 0;
-  // Replaces the topmost nodes by their children, apart from the leaves, which it appends to `leaves`.
-  virtual void step(int bound, std::vector<Node>& leaves) = 0;
+  // Replaces the topmost nodes by their children, apart from the leaves, which it appends to `leaves`. Returns how
+  // many it relaxed.
+  virtual std::size_t step(int bound, std::vector<Node>& leaves) = 0;
 };
 
 }  // namespace queens::lines

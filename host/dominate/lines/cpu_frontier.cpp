@@ -98,8 +98,8 @@ class CpuFrontier final : public Frontier {
   std::span<const Node> nodes() override { return nodes_; }
   void clear() override { nodes_.clear(); }
 
-  HWY_FLATTEN void step(int bound, std::vector<Node>& leaves) override {
-    if (nodes_.empty()) return;
+  HWY_FLATTEN size_t step(int bound, std::vector<Node>& leaves) override {
+    if (nodes_.empty()) return 0;
     const size_t count = std::min<size_t>(nodes_.size(), width);
     const size_t base = nodes_.size() - count;
     inherited_.resize(std::max(inherited_.size(), (base + 2 * count) * layout_.inherited));
@@ -132,6 +132,7 @@ class CpuFrontier final : public Frontier {
     for (size_t lane = 0; lane < count; ++lane) {
       if (twins[lane]) std::memcpy(homes[lane] + layout_.inherited, homes[lane], layout_.inherited * sizeof(Fixed));
     }
+    return count;
   }
 
  private:
@@ -179,20 +180,15 @@ class CpuFrontier final : public Frontier {
   std::array<Fixed, width> relax(const std::array<Node, width>& batch, int bound) {
     write_status(batch);
     // Neighbours on the stack agree on most lines, so the sweeps can pass over much of the board.
-    Node agreed = batch[0];
+    SquareSet slots;
+    SquareSet cells;
     std::array<Steps, width> steps;
     for (int lane = 0; lane < width; ++lane) {
       steps[lane] = steps_for(board_, batch[lane]);
-      for (int family = 0; family < family_count; ++family) {
-        agreed.needed[family] &= batch[lane].needed[family];
-        agreed.empty[family] &= batch[lane].empty[family];
+      for (int row = 0; row < board_.size.rows; ++row) {
+        slots.rows[row] |= batch[lane].slots_in(board_, row);
+        cells.rows[row] |= batch[lane].cells_in(board_, row);
       }
-    }
-    SquareSet slots;
-    SquareSet cells;
-    for (int row = 0; row < board_.size.rows; ++row) {
-      slots.rows[row] = agreed.slots_in(board_, row);
-      cells.rows[row] = agreed.cells_in(board_, row);
     }
 
     const Board board = board_;  // a copy, which the compiler knows that no store can change

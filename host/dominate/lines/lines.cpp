@@ -91,6 +91,7 @@ class LinesSearch final : public Search {
         .cpu_seconds = seconds_of(log_seconds(problem, task_.goal)),
         .gpu_speedup = config::with_gpu ? gpu_speedup : 0,
         .workers_per_gpu = 2,
+        .cpu_chunk_seconds = 0.05,  // lanes stand idle at the end of each
         .check_slack = 4};
   }
 

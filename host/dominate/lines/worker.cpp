@@ -24,7 +24,7 @@ class Batch {
         if (next_ == parts_.size() && open_.empty()) return;
         open_parts(wanted, bound);
       }
-      frontier_.step(bound, leaves_);
+      control_.count_work(frontier_.step(bound, leaves_));
       finish_leaves();
     }
   }
