@@ -23,8 +23,10 @@ Gpus probe() {
     check(cudaGetDeviceProperties(&properties, index), "reading a device's properties");
     const int capability = 10 * properties.major + properties.minor;
     if (capability < oldest_capability) continue;
+    int kilohertz = 0;
+    check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, index), "reading a device's clock rate");
     gpus.usable.push_back({index, properties.name, capability, properties.multiProcessorCount,
-                           properties.totalGlobalMem, properties.sharedMemPerBlockOptin, simulated});
+                           properties.totalGlobalMem, properties.sharedMemPerBlockOptin, simulated, kilohertz / 1000});
   }
   if (gpus.usable.empty()) gpus.why_none = "no device has compute capability 7.5 or later";
   return gpus;

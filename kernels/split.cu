@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "kernels/buffer.cuh"
 #include "kernels/split_join.cuh"
@@ -54,7 +55,8 @@ struct DeviceCounter::State {
   gpu::Buffer<u64> codes, diagonals;
   gpu::Buffer<DeviceBatch::Join> joins;
   gpu::Buffer<u32> first_blocks, counts;
-  gpu::Buffer<unsigned long long> hits;
+  gpu::Buffer<unsigned long long> totals;
+  u64 probes_tested = 0;
   gpu::Buffer<DeviceBatch::Product> products;
   gpu::Buffer<Term> terms;
   gpu::Buffer<u32> thread_parts, parts;
@@ -111,7 +113,7 @@ void DeviceCounter::State::join(const DeviceBatch& batch, const ProbeLists& prob
   }
 
   counts.zero(batch.counts);
-  hits.zero(1);
+  totals.zero(2);
   for (const auto& [kind, list] : launches) {
     const auto [tables, threads] = kind;
     std::vector<u32> blocks{0};
@@ -124,11 +126,13 @@ void DeviceCounter::State::join(const DeviceBatch& batch, const ProbeLists& prob
                             rows.data(),
                             layout,
                             counts.data(),
-                            hits.data()};
+                            totals.data()};
     gpu::launch(join_kernels[tables], {blocks.back(), threads, join_shared_bytes(tables, layout, threads)}, launch);
   }
   gpu::wait();
-  if (thrust::reduce(counts.begin(), counts.end(), u64{0}) != hits.download(0, 1)[0]) {
+  const auto hits_and_probes = totals.download(0, 2);
+  probes_tested += hits_and_probes[1];
+  if (thrust::reduce(counts.begin(), counts.end(), u64{0}) != hits_and_probes[0]) {
     throw std::overflow_error("the counts on the GPU do not add up to its hits");
   }
 }
@@ -168,6 +172,8 @@ void DeviceCounter::forget_residents() {
   state_->rows.reset(0);
   state_->cells.reset(0);
 }
+
+u64 DeviceCounter::take_probes_tested() { return std::exchange(state_->probes_tested, 0); }
 
 std::vector<Count> DeviceCounter::run(const DeviceBatch& batch) {
   if (batch.products.empty()) return {};

@@ -63,6 +63,8 @@ class DeviceCounter {
 
   // The weighted subtotal of each part.
   std::vector<Count> run(const DeviceBatch& batch);
+  // Since the last call.
+  u64 take_probes_tested();
 
  private:
   struct State;

@@ -25,7 +25,7 @@ struct JoinLaunch {
   const TileRow* rows;
   TileLayout layout;
   u32* counts;
-  unsigned long long* hits;
+  unsigned long long* totals;  // of the hits, then of the probes tested
 };
 
 struct WarpMemory {
@@ -126,7 +126,7 @@ class TileJoin {
       __syncwarp();
     }
     for (int step = gpu::warp_size / 2; step > 0; step /= 2) hits_ += __shfl_down_sync(gpu::whole_warp, hits_, step);
-    if (lane() == 0 && hits_ != 0) atomicAdd(launch_.hits, hits_);
+    if (lane() < 2 && probes_ != 0) atomicAdd(launch_.totals + lane(), lane() == 0 ? hits_ : probes_);
   }
 
  private:
@@ -247,6 +247,7 @@ class TileJoin {
     u32 held = 0;  // lanes that hold a probe; a part-filled warp waits for the next stretch
     for (u32 start = 0; start < length; start += share * gpu::warp_size) {
       const u32 queued = sieve(first_word, start, length, share);
+      probes_ += queued;
       for (u32 taken = 0; taken < queued;) {
         const u32 wanted = gpu::warp_size - held < queued - taken ? gpu::warp_size - held : queued - taken;
         if (lane() - held < wanted) code = static_cast<Code>(codes[start + warp_.queue[taken + lane() - held]]);
@@ -269,6 +270,7 @@ class TileJoin {
   WarpMemory& warp_;
   u32 own_parts_[2] = {};  // where in a line this lane reads, at even and odd steps
   unsigned long long hits_ = 0;
+  u32 probes_ = 0;  // the whole warp's
 };
 
 template <int tables>

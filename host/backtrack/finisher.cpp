@@ -45,7 +45,9 @@ Finisher::~Finisher() = default;
 Count Finisher::count(const Layout& layout, std::span<const Node> nodes, const Control& control) {
   shelves_->control = &control;
   shelves_->paths = nullptr;
+  const auto earlier_passes = shelves_->passes;
   finish(*shelves_, layout, nodes);
+  control.count_work(shelves_->passes - earlier_passes);
   return shelves_->solutions;
 }
 

@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <cstring>
 
-#include "config.hpp"
 #include "host/cli/command.hpp"
+#include "host/cli/help.hpp"
 #include "host/cli/run_display.hpp"
 #include "queens/errors.hpp"
 
@@ -38,8 +38,17 @@ Arguments read(const Command& command, const CLI::App& parser) {
 }
 
 void run(int argc, char** argv) {
-  CLI::App app("Counts N-queens solutions and finds the placements that leave the fewest safe squares.", "queens");
-  app.set_version_flag("--version", fmt::format("queens {}", config::version));
+  if (argc > 1 && argv[1][0] != '-') require_command(argv[1]);
+  CLI::App app(program_summary, "queens");
+  app.footer("Try `queens count 20`, `queens dominate 8 --queens 4`, or `queens COMMAND --help`.");
+  app.add_flag_callback(
+      "--man",
+      [] {
+        fmt::print("{}", man_page());
+        throw CLI::Success();
+      },
+      "Print the manual page");
+  app.set_version_flag("--version", version_text());
   app.require_subcommand(0, 1);
   for (const Command& command : commands()) describe(command, app);
   try {

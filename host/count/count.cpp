@@ -105,9 +105,7 @@ CountResult answer(const CountProblem& problem, Runner& runner) {
   Count kept_in_all = 0;
   for (const auto& [symmetry, search] : terms_of(problem, puzzle)) {
     const Outcome outcome = runner.run(*search);
-    if (symmetry == Symmetry::identity) result.report.backend = outcome.report.backend;
-    result.report.seconds += outcome.report.seconds;
-    result.report.resumed_seconds += outcome.report.resumed_seconds;
+    result.report.add(outcome.report);
     result.complete = result.complete && outcome.complete;
     if (!outcome.complete) continue;
 

@@ -34,8 +34,7 @@ DominateResult place_pieces(const DominateProblem& problem, Runner& runner, std:
     denominator = search->plan().denominator;
     result.method = name_of(strategy.method(goal.bound));
     result.complete = result.complete && outcome.complete;
-    report.backend = outcome.report.backend;
-    report.resumed_seconds += outcome.report.resumed_seconds;
+    report.add(outcome.report);
     if (time_limit) *time_limit -= outcome.report.seconds + outcome.report.resumed_seconds;
     // A shard cannot know what the others found, so it goes on to the looser bounds.
     if (!tally.by_score.empty() || (!outcome.complete && time_limit && !runner.options().shard)) break;

@@ -47,7 +47,7 @@ class Leader {
     job_.keeper.require_no_mismatch();
     const bool complete = finished && !job_.options.shard;
     if (complete) ledger_.check_bounds();
-    return {ledger_.total(), complete, {backend_, clock_.seconds(), earlier_.resumed_seconds}};
+    return {ledger_.total(), complete, {backend_, clock_.seconds(), earlier_.resumed_seconds, queue_.work()}};
   }
 
  private:

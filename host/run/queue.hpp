@@ -41,6 +41,9 @@ class Queue {
   void close();
   bool closed() const { return closed_.load(std::memory_order_relaxed); }
 
+  void count_work(std::uint64_t steps) { work_.fetch_add(steps, std::memory_order_relaxed); }
+  std::uint64_t work() const { return work_; }
+
   const CostMap& costs() const { return costs_; }
 
  private:
@@ -58,6 +61,7 @@ class Queue {
   Part limit_{UINT64_MAX, 0};
   double cost_left_ = 0;
   double expected_ = 0;
+  std::atomic<std::uint64_t> work_ = 0;
 };
 
 }  // namespace queens

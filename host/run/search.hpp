@@ -32,6 +32,8 @@ class Control {
   virtual void deliver(Part part, Tally tally) = 0;
   // Time just spent on something that a whole run would do once for many parts. An estimate leaves it out.
   virtual void exclude_setup(double /*seconds*/) {}
+  // Adds to the report's work count.
+  virtual void count_work(std::uint64_t /*steps*/) const {}
 };
 
 // Made, used and destroyed on one thread. A failure is an exception.

@@ -24,6 +24,7 @@ class Shift final : public Control {
   bool cancelled() const override { return queue_.closed(); }
   int bound() const override { return queue_.bound(); }
   void deliver(Part part, Tally tally) override;
+  void count_work(std::uint64_t steps) const override { queue_.count_work(steps); }
 
  private:
   void hand_on();

@@ -1,6 +1,7 @@
 // Does a part term by term, so that only a few planes of counts exist at once and they stay in cache.
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "host/split/join.hpp"
 #include "host/split/reduce.hpp"
@@ -27,6 +28,7 @@ class CpuWorker final : public Worker {
       const Count subtotal = lists_.rows().terms.empty() ? 0 : count(*lists_.columns(part.index), control);
       if (control.cancelled()) break;
       control.exclude_setup(lists_.take_setup_seconds());
+      control.count_work(std::exchange(buffers_->scratch.probes_tested, 0));
       control.deliver(part, Tally::of(subtotal));
     }
     if (cache_.seats_are_scarce()) buffers_.reset();

@@ -62,6 +62,7 @@ class GpuWorker final : public Worker {
   void flush(Control& control) {
     if (!control.cancelled()) {
       const std::vector<Count> subtotals = device_.run(batch_);
+      control.count_work(device_.take_probes_tested());
       for (size_t i = 0; i < parts_.size(); ++i) control.deliver(parts_[i], Tally::of(subtotals[i]));
     }
     batch_ = {};

@@ -15,6 +15,7 @@ struct Gpu {
   std::uint64_t memory = 0;         // bytes
   std::uint64_t shared_memory = 0;  // the most bytes that a block may have
   bool simulated = false;           // the test harness, which runs kernels on the CPU
+  int clock_mhz = 0;
 };
 
 struct Gpus {
@@ -33,5 +34,9 @@ struct Host {
 };
 
 Host find_host();
+
+std::string processor_name();
+// The widest instruction set that both this build and this processor have, by Highway's name for it.
+std::string simd_target();
 
 }  // namespace queens

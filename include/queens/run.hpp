@@ -61,6 +61,15 @@ struct RunReport {
   std::string backend;  // "cpu" or "gpu"
   double seconds = 0;
   double resumed_seconds = 0;  // spent by earlier runs on the same journal
+  std::uint64_t work = 0;      // the method's innermost steps in this process, a figure that no clock disturbs
+
+  // Of a job's next search.
+  void add(const RunReport& next) {
+    if (backend != "gpu") backend = next.backend;
+    seconds += next.seconds;
+    resumed_seconds += next.resumed_seconds;
+    work += next.work;
+  }
 };
 
 // This process's rank among those that mpirun or srun started together, or 0. Every rank gets the same answers, so only

@@ -96,9 +96,10 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int device) {
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   if (!exists(device)) return cudaErrorInvalidDevice;
-  *value = static_cast<int>(harness::machine().shared_memory);
+  constexpr int kilohertz = 1'000'000;
+  *value = attribute == cudaDevAttrClockRate ? kilohertz : static_cast<int>(harness::machine().shared_memory);
   return cudaSuccess;
 }
 

@@ -39,7 +39,8 @@ TEST_CASE("the split's kernels match the CPU on parts with many groups", "[gpu]"
 }
 
 TEST_CASE("the split's kernels match the CPU on sampled parts of large boards", "[gpu]") {
-  const auto [size, variant, layer] = GENERATE(table<int, int, int>({{24, 0, 6}, {27, 0, 7}, {27, 0, 9}, {28, 0, 7}, {28, 1, 6}}));
+  const auto [size, variant, layer] =
+      GENERATE(table<int, int, int>({{24, 0, 6}, {27, 0, 7}, {27, 0, 9}, {28, 0, 7}, {28, 1, 6}}));
   CAPTURE(size, variant, layer);
   std::mt19937 random(size + layer);
   Bench bench(whole_board(size, variant), smallest_parts);

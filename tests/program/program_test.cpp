@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include "queens/count.hpp"
+#include "queens/dominate.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/program.hpp"
+
+using namespace queens;
+using Catch::Matchers::StartsWith;
+using test::shell;
+
+namespace {
+
+bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+}  // namespace
+
+TEST_CASE("a mistyped command gets one line that suggests the right one") {
+  const auto [typed, meant] =
+      GENERATE(table<std::string, std::string>({{"cuont", "count"}, {"dom", "dominate"}, {"swep", "sweep"}}));
+  const test::Finished run = shell("queens " + typed + " 8");
+  CHECK(run.status == 2);
+  CHECK(run.err == "queens: '" + typed + "' is not a command; did you mean '" + meant + "'?\n");
+}
+
+TEST_CASE("bad usage gets one line and exit status 2") {
+  for (const std::string line :
+       {"", "xyzzy", "--bogus", "count", "count 8 9", "count 8 --bogus", "count 8 --threads", "bench --only x"}) {
+    CAPTURE(line);
+    const test::Finished run = shell("queens " + line);
+    CHECK(run.status == 2);
+    CHECK(run.out.empty());
+    CHECK(std::ranges::count(run.err, '\n') == 1);
+  }
+}
+
+TEST_CASE("every command has an example in its help, and a section in the man page") {
+  const std::string page = shell("queens --man").out;
+  for (const std::string name : {"count", "list", "solve", "dominate", "sweep", "check", "status", "merge", "audit",
+                                 "bench", "selftest", "devices"}) {
+    CAPTURE(name);
+    const std::string help = shell("queens " + name + " --help").out;
+    REQUIRE(has(help, "Example:\n"));
+    CHECK(has(help.substr(help.find("Example:")), "queens " + name));
+    CHECK(has(page, ".SS " + name + "\n"));
+  }
+  CHECK(has(shell("queens --version").out, "\nbackends: cpu ("));
+}
+
+TEST_CASE("the benchmark reports checked answers in each format") {
+  const std::string command = "queens bench --longest 0.001 --backend cpu --threads 1 --only count";
+  CHECK(has(shell(command).out, "  724\n"));
+  CHECK(has(shell(command + " --format json").out,
+            R"("method":"split","backend":"cpu","threads":1,"size":10,"answer":"724")"));
+  CHECK_THAT(shell(command + " --format svg").out, StartsWith("<svg"));
+}
+
+// A rise means that pruning was lost. After a real gain, lower the figure.
+TEST_CASE("each method does the work that it used to") {
+  const RunOptions one_core{.backend = Backend::cpu, .threads = 1};
+  const auto counting = [&](int size, CountMethod method, int variant = 0) {
+    return static_cast<double>(
+        count({.size = {size, size}, .method = method, .variant = variant}, one_core).report.work);
+  };
+  const auto dominating = [&](int size, int queens, DominateMethod method) {
+    return static_cast<double>(
+        dominate({.size = {size, size}, .pieces = std::vector(queens, Piece::queen), .method = method}, one_core)
+            .report.work);
+  };
+  const auto about = [](double work) { return Catch::Matchers::WithinRel(work, 0.03); };
+  CHECK_THAT(counting(14, CountMethod::split), about(1));
+  CHECK_THAT(counting(15, CountMethod::split), about(1));
+  CHECK_THAT(counting(14, CountMethod::split, 1), about(1));
+  CHECK_THAT(counting(13, CountMethod::backtrack), about(1));
+  CHECK_THAT(dominating(12, 6, DominateMethod::lines), about(1));
+  CHECK_THAT(dominating(12, 5, DominateMethod::squares), about(1));
+}
