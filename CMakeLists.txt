@@ -18,6 +18,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/flags.cmake)
+include(cmake/unity.cmake)
 include(cmake/gpu.cmake)
 configure_file(cmake/config.hpp.in generated/config.hpp)
 
@@ -32,6 +33,7 @@ if(NOT QUEENS_MPI)
 endif()
 add_library(queens_host OBJECT ${host_sources})
 target_link_libraries(queens_host PUBLIC queens_internal)
+queens_unify(queens_host)
 # Left to regroup the join's sums, g++ spills them.
 set_source_files_properties(host/split/join.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
@@ -50,6 +52,7 @@ endif()
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.cpp bench/*.cpp)
 add_library(queens_cli OBJECT EXCLUDE_FROM_ALL ${cli_sources})
 target_link_libraries(queens_cli PUBLIC queens_internal PRIVATE CLI11::CLI11)
+queens_unify(queens_cli)
 # Nothing here is hot, and CLI11 and JSON code take several times as long to compile at -O3.
 target_compile_options(queens_cli PRIVATE -O1)
 add_executable(queens_program)

@@ -1,5 +1,6 @@
 # Each library is the installed package if there is one, and otherwise a pinned release.
 include(FetchContent)
+set(FMT_INSTALL ON CACHE BOOL "")
 set(HWY_ENABLE_CONTRIB OFF CACHE BOOL "")
 set(HWY_ENABLE_EXAMPLES OFF CACHE BOOL "")
 set(HWY_ENABLE_TESTS OFF CACHE BOOL "")

@@ -15,6 +15,13 @@ if(queens_gpu STREQUAL none)
 endif()
 set(queens_with_gpu true)
 file(GLOB kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cu)
+if(CMAKE_UNITY_BUILD)
+  # CMake cannot do this itself for CUDA before 3.31, and Thrust's headers are most of each file's time.
+  list(TRANSFORM kernel_sources REPLACE "(.+)" "#include \"\\1\"  // NOLINT(bugprone-suspicious-include)\n")
+  list(JOIN kernel_sources "" includes)
+  set(kernel_sources ${PROJECT_BINARY_DIR}/generated/all_kernels.cu)
+  file(CONFIGURE OUTPUT ${kernel_sources} CONTENT "${includes}")
+endif()
 
 if(queens_gpu STREQUAL cuda)
   # Machine code for Hopper, and Turing PTX that the driver compiles for every other card.
@@ -42,7 +49,7 @@ if(QUEENS_TESTS OR queens_gpu STREQUAL host)
     cmake_path(GET source STEM name)
     set(wrapper ${PROJECT_BINARY_DIR}/on_host/${name}.cpp)
     file(CONFIGURE OUTPUT ${wrapper} CONTENT
-         "#include \"tests/harness/cuda.hpp\"\n#include \"kernels/${name}.cu\"  // NOLINT(bugprone-suspicious-include)\n")
+         "#include \"tests/harness/cuda.hpp\"\n#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
     list(APPEND wrappers ${wrapper})
   endforeach()
   set(harness ${PROJECT_SOURCE_DIR}/tests/harness)

@@ -1,13 +1,11 @@
 // A warp finishes one prefix, from a single stack in shared memory. Each round its lanes take the top 32 nodes, give
 // each its next child, and push back what is still alive. So no lane waits for another's subtree, the loop has no
 // divergent branch, and neighbouring lanes touch neighbouring entries, free of bank conflicts.
-#include <thrust/copy.h>
-#include <thrust/device_vector.h>
+#include "kernels/backtrack.hpp"
 
 #include <algorithm>
 
-#include "kernels/backtrack.hpp"
-#include "kernels/launch.cuh"
+#include "kernels/buffer.cuh"
 
 namespace queens::gpu {
 namespace {
@@ -87,31 +85,24 @@ __global__ void __launch_bounds__(warp_size) finish_prefixes(const Task* tasks, 
 }  // namespace
 
 struct Backtracker::Buffers {
-  thrust::device_vector<Task> tasks;
-  thrust::device_vector<Layout> layouts;
-  thrust::device_vector<Sum> sums;
+  Buffer<Task> tasks;
+  Buffer<Layout> layouts;
+  Buffer<Sum> sums;
 };
 
 Backtracker::Backtracker() : buffers_(std::make_unique<Buffers>()) {}
 Backtracker::~Backtracker() = default;
 
 std::vector<u64> Backtracker::count(const BacktrackBatch& batch) {
-  std::vector<Sum> sums(batch.layouts.size());
-  if (!batch.tasks.empty()) {
-    int stacked_levels = 0;
-    for (const Task& task : batch.tasks) {
-      stacked_levels = std::max(stacked_levels, batch.layouts[task.layout].depth - 1 - backtrack::level_of(task.node));
-    }
-    buffers_->tasks = batch.tasks;
-    buffers_->layouts = batch.layouts;
-    buffers_->sums = sums;
-    launch(batch.layouts[0].wrap != 0 ? finish_prefixes<true> : finish_prefixes<false>,
-           {batch.tasks.size(), warp_size, shared_bytes(stacked_levels)},
-           thrust::raw_pointer_cast(buffers_->tasks.data()), thrust::raw_pointer_cast(buffers_->layouts.data()),
-           thrust::raw_pointer_cast(buffers_->sums.data()));
-    wait();
-    thrust::copy(buffers_->sums.begin(), buffers_->sums.end(), sums.begin());
+  if (batch.tasks.empty()) return std::vector<u64>(batch.layouts.size());
+  int stacked_levels = 0;
+  for (const Task& task : batch.tasks) {
+    stacked_levels = std::max(stacked_levels, batch.layouts[task.layout].depth - 1 - backtrack::level_of(task.node));
   }
+  launch(batch.layouts[0].wrap != 0 ? finish_prefixes<true> : finish_prefixes<false>,
+         {batch.tasks.size(), warp_size, shared_bytes(stacked_levels)}, buffers_->tasks.upload(batch.tasks),
+         buffers_->layouts.upload(batch.layouts), buffers_->sums.zero(batch.layouts.size()));
+  const std::vector<Sum> sums = buffers_->sums.download(0, batch.layouts.size());
   return {sums.begin(), sums.end()};
 }
 

@@ -6,16 +6,14 @@
 // overflow, and nothing is summed on the card.
 #include "kernels/squares.hpp"
 
-#include <thrust/copy.h>
-#include <thrust/device_vector.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "common/squares/branch.hpp"
 #include "common/squares/gains.hpp"
+#include "kernels/buffer.cuh"
 #include "kernels/device.hpp"
-#include "kernels/launch.cuh"
+#include "kernels/tuning.hpp"
 
 namespace queens::squares {
 
@@ -39,8 +37,8 @@ struct Counters {
 };
 
 struct Level {
-  thrust::device_vector<u64> frames;
-  thrust::device_vector<Parent> parents;
+  gpu::Buffer<u64> frames;
+  gpu::Buffer<Parent> parents;
   u32 parent_count = 0;
   u64 children = 0;
   u64 next_child = 0;
@@ -82,8 +80,9 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 // With no picks, `from` holds root nodes end to end; otherwise the frames of the level above.
-__global__ void __launch_bounds__(block_threads) grow(Rules rules, int bound, u64* from, const Pick* picks, u32 count,
-                                                      u64* frames, Parent* parents, u64* records, Counters* counters) {
+__global__ void __launch_bounds__(block_threads, 4)
+    grow(Rules rules, int bound, u64* from, const Pick* picks, u32 count, u64* frames, Parent* parents, u64* records,
+         Counters* counters) {
   const u32 index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= count) return;
   const int node_words = rules.node_words();
@@ -112,19 +111,13 @@ __global__ void __launch_bounds__(block_threads) grow(Rules rules, int bound, u6
 }
 
 template <class Element>
-Element* raw(thrust::device_vector<Element>& buffer) {
-  return thrust::raw_pointer_cast(buffer.data());
-}
-
-template <class Element>
-const Element* upload(thrust::device_vector<Element>& buffer, const Element* table, std::size_t count) {
-  if (table == nullptr) return nullptr;
-  buffer.assign(table, table + count);
-  return raw(buffer);
+const Element* upload(gpu::Buffer<Element>& buffer, const Element* table, std::size_t count) {
+  return table == nullptr ? nullptr : buffer.upload({table, count});
 }
 
 gpu::LaunchShape thread_each(std::size_t count) {
-  return {divide_up<std::size_t>(count, block_threads), block_threads};
+  const int threads = gpu::tuning("SQUARES_THREADS", block_threads, gpu::warp_size, block_threads);
+  return {divide_up<std::size_t>(count, threads), threads};
 }
 
 }  // namespace
@@ -132,51 +125,42 @@ gpu::LaunchShape thread_each(std::size_t count) {
 struct DeviceSearch::State {
   // Buffers grow on demand, since most levels of most trees are narrow. Their contents do not survive that.
   template <class Element>
-  Element* room_for(std::size_t items, std::size_t each, thrust::device_vector<Element>& buffer) const {
-    if (buffer.size() < items * each) {
-      buffer = thrust::device_vector<Element>();
-      buffer.resize(std::min(2 * items, width) * each);
-    }
-    return raw(buffer);
+  Element* room_for(std::size_t items, std::size_t each, gpu::Buffer<Element>& buffer) const {
+    return buffer.size() < items * each ? buffer.reset(std::min(2 * items, width) * each) : buffer.data();
   }
 
-  Counters read_counters() {
-    gpu::wait();
-    return counters[0];
-  }
+  Counters read_counters() { return counters.download(0, 1)[0]; }
 
   // Examines `count` nodes into the next level down.
   void descend(int bound, u64* from, const Pick* from_picks, u32 count, const OnFinished& on_finished) {
     Level& level = levels[depth++];
     gpu::launch(grow, thread_each(count), rules, bound, from, from_picks, count,
                 room_for(count, frame_words(rules), level.frames), room_for(count, 1, level.parents),
-                room_for(count, record_words(rules), records), raw(counters));
+                room_for(count, record_words(rules), records), counters.data());
     const Counters counted = read_counters();
     level.parent_count = static_cast<u32>(counted.parents_and_children >> children_bits);
     level.children = counted.parents_and_children % (u64{1} << children_bits);
     level.next_child = 0;
-    host_records.resize(counted.finished * record_words(rules));
-    thrust::copy_n(records.begin(), host_records.size(), host_records.begin());
+    std::vector<u64> host_records = records.download(0, counted.finished * record_words(rules));
     for (std::size_t at = 0; at < host_records.size(); at += record_words(rules)) {
       on_finished(host_records[at], Node(rules, &host_records[at + 1]));
     }
   }
 
   Rules rules;  // pointing into the next four
-  thrust::device_vector<u64> covers;
-  thrust::device_vector<u64> coverers;
-  thrust::device_vector<u64> conflicts;
-  thrust::device_vector<u16> next;
+  gpu::Buffer<u64> covers;
+  gpu::Buffer<u64> coverers;
+  gpu::Buffer<u64> conflicts;
+  gpu::Buffer<u16> next;
 
   std::size_t width = 0;
-  thrust::device_vector<u64> roots;
+  gpu::Buffer<u64> roots;
   u32 root_count = 0;
   std::vector<Level> levels;
   std::size_t depth = 0;  // the levels in use
-  thrust::device_vector<Pick> picks;
-  thrust::device_vector<u64> records;
-  std::vector<u64> host_records;
-  thrust::device_vector<Counters> counters = thrust::device_vector<Counters>(1);
+  gpu::Buffer<Pick> picks;
+  gpu::Buffer<u64> records;
+  gpu::Buffer<Counters> counters;
 };
 
 DeviceSearch::DeviceSearch(const Rules& rules, std::size_t pieces, std::size_t widest)
@@ -201,24 +185,24 @@ std::size_t DeviceSearch::width() const { return state_->width; }
 void DeviceSearch::start(std::span<const u64> roots) {
   State& state = *state_;
   state.root_count = static_cast<u32>(roots.size() / state.rules.node_words());
-  state.room_for(state.root_count, state.rules.node_words(), state.roots);
-  thrust::copy(roots.data(), roots.data() + roots.size(), state.roots.begin());
+  state.roots.upload(roots);
   state.depth = 0;
 }
 
 bool DeviceSearch::step(int bound, const OnFinished& on_finished) {
   State& state = *state_;
-  state.counters[0] = Counters{};
+  state.counters.zero(1);
   if (state.depth == 0) {
-    state.descend(bound, raw(state.roots), nullptr, state.root_count, on_finished);
+    state.descend(bound, state.roots.data(), nullptr, state.root_count, on_finished);
   } else {
     Level& level = state.levels[state.depth - 1];
     const auto count = static_cast<u32>(std::min<u64>(state.width, level.children - level.next_child));
-    gpu::launch(sift, thread_each(count), state.rules, bound, raw(level.frames), raw(level.parents), level.parent_count,
-                level.next_child, count, state.room_for(count, 1, state.picks), raw(state.counters));
+    gpu::launch(sift, thread_each(count), state.rules, bound, level.frames.data(), level.parents.data(),
+                level.parent_count, level.next_child, count, state.room_for(count, 1, state.picks),
+                state.counters.data());
     level.next_child += count;
     const u32 picked = state.read_counters().picks;
-    if (picked > 0) state.descend(bound, raw(level.frames), raw(state.picks), picked, on_finished);
+    if (picked > 0) state.descend(bound, level.frames.data(), state.picks.data(), picked, on_finished);
   }
   while (state.depth > 0 && state.levels[state.depth - 1].next_child == state.levels[state.depth - 1].children) {
     --state.depth;

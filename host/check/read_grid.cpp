@@ -9,8 +9,6 @@
 namespace queens::reading {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool is_cell(char c) { return is_piece(c) || std::string_view("01.-_*").find(c) != npos; }
 
 struct Row {

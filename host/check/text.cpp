@@ -10,7 +10,6 @@
 namespace queens::reading {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view separators = " \t\f,;|[](){}\"'`";
 
 constexpr std::array<bool, 256> is_separator = [] {

@@ -10,6 +10,8 @@
 
 namespace queens::reading {
 
+inline constexpr auto npos = std::string_view::npos;
+
 struct Line {
   int number = 0;
   std::string_view text;  // trimmed; empty if it held only separators

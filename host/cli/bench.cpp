@@ -47,7 +47,7 @@ void print_json(const Measurement& row, const nlohmann::ordered_json& machine) {
   std::fflush(stdout);
 }
 
-void run(const Arguments& arguments) {
+void run_bench(const Arguments& arguments) {
   const std::string format = arguments.choice("--format", {"text", "json", "svg"});
   bench::Settings settings{.run = read_run_options(arguments)};
   settings.run.state_folder.clear();  // a resumed run would be timed wrongly
@@ -81,8 +81,8 @@ Options options() {
        all});
 }
 
-const Registration registration({110, "bench", "Time every method on every backend, and check the answers",
-                                 "  queens bench --only count --longest 10s", options(), run});
+const Registration bench_command({110, "bench", "Time every method on every backend, and check the answers",
+                                  "  queens bench --only count --longest 10s", options(), run_bench});
 
 }  // namespace
 }  // namespace queens::cli

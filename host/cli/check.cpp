@@ -62,7 +62,7 @@ Checked examine(const Position& position, const Arguments& arguments, const std:
   return checked;
 }
 
-void run(const Arguments& arguments) {
+void run_check(const Arguments& arguments) {
   const std::string format = arguments.choice("--format", {"text", "json", "fen", "grid", "svg"});
   const std::string bishops = arguments.has("--bishops") ? arguments.choice("--bishops", {"opposite", "same"}) : "";
   for (const char* const option :
@@ -100,7 +100,7 @@ void run(const Arguments& arguments) {
   if (format == "svg") fmt::print("{}", svg(pictures));
 }
 
-const Registration registration({
+const Registration check_command({
     30,
     "check",
     "Read positions, and report their safe squares and attacking pairs",
@@ -115,7 +115,7 @@ const Registration registration({
            {"--quadrants", "", "Also say whether there are four queens, one in each quarter"},
            {"--bishops", "opposite|same", "Also say whether there are two bishops, on such colours"},
            {"--format", "text|json|fen|grid|svg", "A report, or the positions written another way"}}}),
-    run,
+    run_check,
 });
 
 }  // namespace

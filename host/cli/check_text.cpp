@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "config.hpp"
+#include "host/dominate/problem.hpp"
 #include "host/io/notation.hpp"
 
 namespace queens::cli {
@@ -14,21 +15,9 @@ namespace {
 constexpr size_t most_named = 32;
 constexpr int longest_drawn_side = 52;
 
-struct Kind {
-  Piece piece;
-  const char* name;
-};
-constexpr Kind kinds[] = {{Piece::king, "king"},
-                          {Piece::queen, "queen"},
-                          {Piece::rook, "rook"},
-                          {Piece::bishop, "bishop"},
-                          {Piece::knight, "knight"}};
+constexpr Piece kinds[] = {Piece::king, Piece::queen, Piece::rook, Piece::bishop, Piece::knight};
 
 size_t count_of(Piece piece, const Placement& pieces) { return std::ranges::count(pieces, piece, &PlacedPiece::piece); }
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 // The first few of `count` items, after a colon.
 std::string named(const auto& items, std::uint64_t count, const auto& name) {
@@ -52,8 +41,8 @@ std::string check_text(const Checked& checked, bool colour) {
   const auto yes_or_no = [](bool answer) { return answer ? "yes" : "no"; };
 
   std::vector<std::string> census;
-  for (const Kind kind : kinds) {
-    if (const size_t count = count_of(kind.piece, pieces); count > 0) census.push_back(counted(count, kind.name));
+  for (const Piece kind : kinds) {
+    if (const size_t count = count_of(kind, pieces); count > 0) census.push_back(counted(count, name_of(kind)));
   }
   if (census.empty()) census.emplace_back("no pieces");
   std::string text = fmt::format(
@@ -78,7 +67,7 @@ std::string check_json(const Checked& checked) {
   const CheckResult& result = checked.result;
   const auto square = [&](Square at) { return '"' + square_name(at, checked.position.size) + '"'; };
   std::string letters;
-  for (const Kind kind : kinds) letters.append(count_of(kind.piece, pieces), static_cast<char>(kind.piece));
+  for (const Piece kind : kinds) letters.append(count_of(kind, pieces), static_cast<char>(kind));
 
   std::string text = fmt::format(R"({{"rows":{},"columns":{},"pieces":"{}","fen":"{}","notation":"{}","line":{})",
                                  size.rows, size.columns, letters, fen(size, pieces), notation, line);

@@ -24,7 +24,7 @@ std::vector<CountProblem> read_problems(const Arguments& arguments) {
   return problems;
 }
 
-void run(const Arguments& arguments) {
+void run_count(const Arguments& arguments) {
   const std::vector<CountProblem> problems = read_problems(arguments);
   const RunOptions options = read_run_options(arguments);
   if (arguments.has("--estimate")) {
@@ -35,7 +35,7 @@ void run(const Arguments& arguments) {
   }
 }
 
-const Registration registration({
+const Registration count_command({
     10,
     "count",
     "Count the ways to place queens so that none attacks another",
@@ -48,7 +48,7 @@ const Registration registration({
            {"--format", "text|json|csv|bfile", "How to print the counts"},
            {"--value", "solutions|classes", "The quantity in a b-file"}},
           run_options()}),
-    run,
+    run_count,
 });
 
 }  // namespace

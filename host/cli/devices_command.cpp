@@ -8,7 +8,7 @@
 namespace queens::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_devices(const Arguments& arguments) {
   const bool as_json = arguments.choice("--format", {"text", "json"}) == "json";
   const Host host = find_host();
   const Gpus gpus = find_gpus();
@@ -34,12 +34,12 @@ void run(const Arguments& arguments) {
   if (gpus.usable.empty()) fmt::print("gpu    none: {}\n", gpus.why_none);
 }
 
-const Registration registration({130,
-                                 "devices",
-                                 "List the cores and GPUs that a search can use",
-                                 "  queens devices",
-                                 {{"--format", "text|json", "How to print them"}},
-                                 run});
+const Registration devices_command({130,
+                                    "devices",
+                                    "List the cores and GPUs that a search can use",
+                                    "  queens devices",
+                                    {{"--format", "text|json", "How to print them"}},
+                                    run_devices});
 
 }  // namespace
 }  // namespace queens::cli

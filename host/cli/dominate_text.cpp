@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config.hpp"
+#include "host/cli/where_text.hpp"
 #include "host/dominate/problem.hpp"
 #include "host/io/notation.hpp"
 #include "host/io/picture.hpp"
@@ -16,23 +17,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string item_name(Square square, Size size) { return square_name(square, size); }
-std::string item_name(PlacedPiece placed, Size size) {
-  return letters_of({placed.piece}) + square_name(placed.square, size);
-}
-
-std::vector<std::string> names(const auto& items, Size size) {
-  std::vector<std::string> all;
-  all.reserve(items.size());
-  for (const auto& item : items) all.push_back(item_name(item, size));
-  return all;
-}
-
 std::string counts_name(DominateCounts counts) {
-  return counted(counts.placements, "placement", "placements") + ", " + counted(counts.classes, "class", "classes");
+  return counted(counts.placements, "placement") + ", " + counted(counts.classes, "class");
 }
 
-std::string safe_name(int safe) { return safe == 0 ? "no safe square" : counted(safe, "safe square", "safe squares"); }
+std::string safe_name(int safe) { return safe == 0 ? "no safe square" : counted(safe, "safe square"); }
 
 std::string answer_text(const DominateResult& result) {
   const DominateProblem& problem = result.problem;
@@ -59,14 +48,13 @@ std::string answer_text(const DominateResult& result) {
 std::string board_report(const DominateResult& result, size_t index, bool colour) {
   const DominateBoard& board = result.boards[index];
   const Size size = result.problem.size;
-  const std::string caption =
-      result.problem.every_placement || result.problem.first
-          ? fmt::format("Placement {}", index + 1)
-          : fmt::format("Class {} ({})", index + 1, counted(board.orbit, "placement", "placements"));
+  const std::string caption = result.problem.every_placement || result.problem.first
+                                  ? fmt::format("Placement {}", index + 1)
+                                  : fmt::format("Class {} ({})", index + 1, counted(board.orbit, "placement"));
   std::string text = board_text({size, board.placement, board.safe_squares, caption}, colour);
   // More than a line of names says less than the stars on the board.
-  constexpr size_t most_named = 20;
-  if (board.safe_squares.size() > most_named) {
+  constexpr size_t most_listed = 20;
+  if (board.safe_squares.size() > most_listed) {
     text += fmt::format("Safe: {} squares\n", board.safe_squares.size());
   } else if (!board.safe_squares.empty()) {
     text += fmt::format("Safe: {}\n", fmt::join(names(board.safe_squares, size), " "));
@@ -109,21 +97,14 @@ void add_rules(const DominateProblem& problem, Json& json) {
   if (problem.bishops != Bishops::any) json["bishops"] = name_of(problem.bishops);
   if (problem.max_safe) json["max_safe"] = *problem.max_safe;
   if (problem.first) json["first"] = true;
-  if (!problem.where.place.empty()) json["place"] = names(problem.where.place, problem.size);
-  if (!problem.where.forbid.empty()) json["forbid"] = names(problem.where.forbid, problem.size);
-  if (problem.where.only) json["only"] = names(*problem.where.only, problem.size);
+  add_where(problem.where, problem.size, /*letters=*/true, json);
 }
 
 bool knows_pieces(const DominateResult& result) { return result.safe || !result.pieces.empty(); }
 
 }  // namespace
 
-std::string counted(Count count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", to_string(count), count == 1 ? one : many);
-}
-
 std::string rules_name(const DominateProblem& problem) {
-  const Where& where = problem.where;
   std::vector<std::string> rules;
   if (problem.attack.torus) rules.emplace_back("torus");
   if (problem.most) rules.emplace_back("most");
@@ -132,9 +113,8 @@ std::string rules_name(const DominateProblem& problem) {
   if (problem.quadrants) rules.emplace_back("quadrants");
   if (problem.attack.x_ray) rules.emplace_back("x-ray");
   if (problem.bishops != Bishops::any) rules.push_back(fmt::format("bishops {}", name_of(problem.bishops)));
-  if (!where.place.empty()) rules.push_back(fmt::format("with {}", fmt::join(names(where.place, problem.size), " ")));
-  if (!where.forbid.empty()) rules.push_back(counted(where.forbid.size(), "square", "squares") + " forbidden");
-  if (where.only) rules.push_back("on " + counted(where.only->size(), "square", "squares") + " only");
+  for (const std::string& phrase : where_phrases(problem.where, problem.size, /*letters=*/true))
+    rules.push_back(phrase);
   return fmt::format("{}", fmt::join(rules, ", "));
 }
 

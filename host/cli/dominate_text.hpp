@@ -22,6 +22,4 @@ std::string json_line(const DominateResult& result);
 extern const char* const dominate_csv_header;
 std::string csv_line(const DominateResult& result);
 
-std::string counted(Count count, std::string_view one, std::string_view many);
-
 }  // namespace queens::cli

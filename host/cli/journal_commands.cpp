@@ -34,10 +34,11 @@ void print_subtotals(const std::filesystem::path& journal) {
 }
 
 void print_as_json(const JournalStatus& journal) {
-  using Json = nlohmann::ordered_json;
-  Json line{{"command", journal.command}, {"job", Json::parse(journal.description)}, {"running", journal.running}};
+  nlohmann::ordered_json line{{"command", journal.command},
+                              {"job", nlohmann::ordered_json::parse(journal.description)},
+                              {"running", journal.running}};
   if (journal.shard) line["shard"] = fmt::format("{}/{}", journal.shard->index, journal.shard->count);
-  line["searches"] = Json::array();
+  line["searches"] = nlohmann::ordered_json::array();
   for (const SearchStatus& search : journal.searches) {
     line["searches"].push_back({{"label", search.label},
                                 {"state", search.state},
@@ -45,12 +46,13 @@ void print_as_json(const JournalStatus& journal) {
                                 {"share_done", search.share_done},
                                 {"seconds", search.seconds},
                                 {"units_per_second", search.units_per_second},
-                                {"seconds_left", search.seconds_left ? Json(*search.seconds_left) : Json()}});
+                                {"seconds_left", search.seconds_left ? nlohmann::ordered_json(*search.seconds_left)
+                                                                     : nlohmann::ordered_json()}});
   }
   line["devices"] = journal.devices;
   line["mismatches"] = journal.mismatches;
   line["version"] = config::version;
-  fmt::print("{}\n", line.dump(-1, ' ', false, Json::error_handler_t::replace));
+  fmt::print("{}\n", line.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
 }
 
 void print_as_text(const JournalStatus& journal) {

@@ -130,7 +130,7 @@ void write_lines(const ListProblem& problem, const std::string& format, RunOptio
   }
 }
 
-void run(const Arguments& arguments) {
+void run_list(const Arguments& arguments) {
   const Size size = parse_size(arguments.text("SIZE"));
   ListProblem problem{size, read_queens(arguments), arguments.has("--torus"), read_where(arguments, size),
                       arguments.has("--unique")};
@@ -149,7 +149,7 @@ void run(const Arguments& arguments) {
   out.flush();
 }
 
-const Registration registration({
+const Registration list_command({
     11,
     "list",
     "Print every way to place queens so that none attacks another",
@@ -162,7 +162,7 @@ const Registration registration({
            {"--backend", "auto|cpu", "A list is made on the CPU"},
            {"--threads", "T", "CPU threads; the default is every core"},
            {"--quiet", "", "Print only the solutions, as this command always does"}}}),
-    run,
+    run_list,
 });
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config.hpp"
+#include "host/cli/where_text.hpp"
 #include "host/io/notation.hpp"
 #include "queens/errors.hpp"
 
@@ -25,36 +26,16 @@ bool lists_classes(const Arguments& arguments, const CountProblem& problem) {
   return arguments.has("--value") ? arguments.choice("--value", {"solutions", "classes"}) == "classes" : problem.unique;
 }
 
-std::vector<std::string> names(const std::vector<Square>& squares, Size size) {
-  std::vector<std::string> all;
-  all.reserve(squares.size());
-  for (const Square square : squares) all.push_back(square_name(square, size));
-  return all;
-}
-
-std::vector<std::string> placed_names(const CountProblem& problem) {
-  std::vector<std::string> all;
-  for (const PlacedPiece& queen : problem.where.place) all.push_back(square_name(queen.square, problem.size));
-  return all;
-}
-
-std::string counted(Count count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", to_string(count), count == 1 ? one : many);
-}
-
 std::string text_line(const CountResult& result) {
   const CountProblem& problem = result.problem;
-  const Where& where = problem.where;
   std::string line = size_name(problem.size) + (problem.torus ? " torus" : "");
   if (problem.queens != std::min(problem.size.rows, problem.size.columns)) {
-    line += ", " + counted(*problem.queens, "queen", "queens");
+    line += ", " + counted(*problem.queens, "queen");
   }
-  if (!where.place.empty()) line += fmt::format(", with {}", fmt::join(placed_names(problem), " "));
-  if (!where.forbid.empty()) line += ", " + counted(where.forbid.size(), "square", "squares") + " forbidden";
-  if (where.only) line += ", on " + counted(where.only->size(), "square", "squares") + " only";
-  line += ": " + (result.complete ? counted(*result.solutions, "solution", "solutions")
+  for (const std::string& phrase : where_phrases(problem.where, problem.size, /*letters=*/false)) line += ", " + phrase;
+  line += ": " + (result.complete ? counted(*result.solutions, "solution")
                                   : "this shard is done; `queens merge` on all the journals gives the count");
-  if (result.classes) line += ", " + counted(*result.classes, "class", "classes");
+  if (result.classes) line += ", " + counted(*result.classes, "class");
   return fmt::format("{} ({}{}, {})", line, name_of(problem.method), problem.variant == 0 ? "" : " variant 1",
                      result.report.backend);
 }
@@ -74,9 +55,7 @@ std::string json_line(const CountResult& result) {
   if (problem.method == CountMethod::split) line["variant"] = problem.variant;
   line["queens"] = *problem.queens;
   line["torus"] = problem.torus;
-  if (!problem.where.place.empty()) line["place"] = placed_names(problem);
-  if (!problem.where.forbid.empty()) line["forbid"] = names(problem.where.forbid, problem.size);
-  if (problem.where.only) line["only"] = names(*problem.where.only, problem.size);
+  add_where(problem.where, problem.size, /*letters=*/false, line);
   line["version"] = config::version;
   return line.dump();
 }

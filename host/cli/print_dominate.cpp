@@ -24,8 +24,7 @@ std::string sheet_svg(const std::vector<DominateResult>& results) {
       std::string caption =
           results.size() > 1 ? search_label({result.problem.size, result.pieces}) : std::to_string(++number);
       caption += fmt::format(": {} safe", board.safe_squares.size());
-      if (!result.problem.every_placement && result.counts)
-        caption += ", " + counted(board.orbit, "placement", "placements");
+      if (!result.problem.every_placement && result.counts) caption += ", " + counted(board.orbit, "placement");
       pictures.push_back({result.problem.size, board.placement, board.safe_squares, caption});
     }
   }

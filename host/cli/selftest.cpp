@@ -34,9 +34,8 @@ std::vector<Platform> find_platforms(const Arguments& arguments) {
   if (gpus.usable.empty()) fmt::print("no GPU is tested: {}\n", gpus.why_none);
   for (const Gpu& gpu : gpus.usable) {
     // A simulated device is thousands of times slower than a card.
-    const bool simulated = gpu.multiprocessors <= 2;
     platforms.push_back(
-        {fmt::format("gpu {}", gpu.index), {.backend = Backend::gpu, .devices = {gpu.index}}, quick || simulated});
+        {fmt::format("gpu {}", gpu.index), {.backend = Backend::gpu, .devices = {gpu.index}}, quick || gpu.simulated});
   }
   return platforms;
 }
@@ -137,7 +136,7 @@ class SelfTest {
   std::string answer_;
 };
 
-void run(const Arguments& arguments) {
+void run_selftest(const Arguments& arguments) {
   SelfTest test(find_platforms(arguments));
   for (int n = 1; n <= 17; ++n) test.check_counts(fmt::format("count {}", n), {.size = {n, n}});
   test.check_counts("count 7 --torus", {.size = {7, 7}, .torus = true});
@@ -166,14 +165,14 @@ void run(const Arguments& arguments) {
   fmt::print("all {} checks passed\n", test.passed());
 }
 
-const Registration registration({
+const Registration selftest_command({
     91,
     "selftest",
     "Check every method and backend against each other and the published values",
     "  $ queens selftest | tail -n 1\n  all 34 checks passed",
     {{"--backend", "auto|cpu|gpu", "auto tests every GPU beside the CPU, cpu none; gpu fails without one"},
      {"--quick", "", "Small boards only"}},
-    run,
+    run_selftest,
 });
 
 }  // namespace

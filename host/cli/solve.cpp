@@ -74,7 +74,7 @@ void write_solution(const SolveProblem& problem, const SolveResult& result, cons
   if (format == "svg") out.write(svg({&picture, 1}));
 }
 
-void run(const Arguments& arguments) {
+void run_solve(const Arguments& arguments) {
   const SolveProblem problem = read_problem(arguments);
   const std::string format = arguments.choice("--format", {"text", "json", "csv", "fen", "grid", "svg"});
   // These two grow with the square of N.
@@ -93,7 +93,7 @@ void run(const Arguments& arguments) {
   out.flush();
 }
 
-const Registration registration({
+const Registration solve_command({
     12,
     "solve",
     "Find one way to place N queens on an N x N board",
@@ -104,7 +104,7 @@ const Registration registration({
            {"--max-attempts", "M", "When shuffle gives up; the default is 200000000, and fewer past N = 32"}},
           where_options(),
           {{"--format", "text|json|csv|fen|grid|svg", "How to print the solution"}}}),
-    run,
+    run_solve,
 });
 
 }  // namespace

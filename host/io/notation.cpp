@@ -51,6 +51,10 @@ std::string square_name(Square square, Size size) {
   return file_name(square.column) + std::to_string(size.rows - square.row);
 }
 
+std::string counted(Count count, std::string_view noun) {
+  return fmt::format("{} {}{}", to_string(count), noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
+}
+
 long long parse_integer(std::string_view text, long long least, long long most, std::string_view what) {
   long long value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);

@@ -6,12 +6,16 @@
 #include <vector>
 
 #include "queens/board.hpp"
+#include "queens/count_type.hpp"
 
 namespace queens {
 
 std::string size_name(Size size);                   // 5x12
 std::string file_name(int column);                  // a to z, then aa
 std::string square_name(Square square, Size size);  // a1 is the bottom left
+
+// `1 queen`, `2 classes`.
+std::string counted(Count count, std::string_view noun);
 
 // `what` names the value in the message.
 long long parse_integer(std::string_view text, long long least, long long most, std::string_view what);

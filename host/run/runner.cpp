@@ -50,8 +50,9 @@ Estimate Runner::estimate(Search& search) {
   const Plan plan = search.plan();
   const CostMap costs(search, plan.units);
   const double share = options_.shard ? 1.0 / options_.shard->count : 1;
-  // A job has several searches, and its estimate should come within a minute.
-  const double seconds = std::max(0.2, (40 - state_->clock.seconds()) / 2);
+  // A job has several searches, and its estimate should come within a minute, or within its time limit.
+  const double allowed = std::min(40.0, options_.time_limit.value_or(40));
+  const double seconds = std::max(0.2, (allowed - state_->clock.seconds()) / 2);
   const Estimate whole =
       sample_time(search, plan, costs, state_->hardware.choose(plan, share), seconds, [&] { throw_if_stopped(); });
   return {whole.seconds * share, whole.low * share, whole.high * share};
