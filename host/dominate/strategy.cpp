@@ -15,6 +15,8 @@ namespace {
 constexpr double negligible_seconds = 0.002;  // about what it costs to sample the other engine's tree
 constexpr double witness_share = 0.03;        // of the search that follows
 constexpr double most_witness_seconds = 0.3;
+constexpr double hopeless_ratio = 20;
+constexpr int usual_miss = 3;  // safe squares, by which a short local search falls short of the best
 constexpr double rung_ratio = 10;
 
 lines::Problem for_lines(const DominateProblem& problem) {
@@ -56,6 +58,7 @@ Strategy::Choice Strategy::choose(int bound) {
   }
   const Choice by_lines{DominateMethod::lines, lines::guess_seconds(for_lines(problem_), bound)};
   if (problem_.method == DominateMethod::lines || by_lines.seconds < negligible_seconds) return by_lines;
+  if (squares::Tree::rough_seconds(engine().tables(), bound) > hopeless_ratio * by_lines.seconds) return by_lines;
   const Choice by_squares{DominateMethod::squares, engine().guess_seconds(bound)};
   return by_squares.seconds < by_lines.seconds ? by_squares : by_lines;
 }
@@ -86,7 +89,7 @@ void Strategy::find_witness(bool quick) {
       if (*score <= problem_.max_safe.value_or(*score)) witness_ = {*search.best(), *score};
     }
     if (quick || (witness_ && witness_->score == 0) || spent > most_witness_seconds) return;
-    if (spent > witness_share * guess_seconds(loosest_bound())) return;
+    if (spent > witness_share * guess_seconds(std::max(0, loosest_bound() - usual_miss))) return;
   }
 }
 

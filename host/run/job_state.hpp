@@ -10,6 +10,7 @@ struct JobState {
   // `ranks` is null for a process that works alone.
   JobState(const RunOptions& run_options, const Job& the_job, Cluster* ranks);
 
+  bool follows() const { return cluster != nullptr && cluster->rank > 0; }
   // Why the job should stop, if it should.
   std::optional<std::string> stop_reason() const;
   void note(const std::string& text) const;

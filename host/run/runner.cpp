@@ -41,7 +41,7 @@ Runner::Runner(RunOptions options, const Job& job)
 Runner::~Runner() = default;
 
 Outcome Runner::run(Search& search, std::optional<double> time_limit) {
-  if (state_->cluster != nullptr && state_->cluster->rank > 0) return follow_search(*state_, search);
+  if (state_->follows()) return follow_search(*state_, search);
   return lead_search(*state_, search, time_limit);
 }
 
@@ -58,7 +58,9 @@ Estimate Runner::estimate(Search& search) {
   return {whole.seconds * share, whole.low * share, whole.high * share};
 }
 
-void Runner::finish() { state_->keeper.finish(); }
+void Runner::finish() {
+  if (!state_->follows()) state_->keeper.finish();
+}
 
 void Runner::throw_if_stopped() const {
   if (const std::optional<std::string> reason = state_->stop_reason()) throw Stopped(*reason);

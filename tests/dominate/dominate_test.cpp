@@ -175,7 +175,7 @@ TEST_CASE("known answers for mixed pieces and rules") {
 
 TEST_CASE("more pieces than are needed get the full count, or a refusal if it passes 128 bits") {
   // Two rooks fewer than squares always dominate, so this is C(100, 2) and, by Burnside's lemma, 666 classes.
-  CHECK(figures(dominate(on(10, std::string(98, 'R')))) == "98 leave 0: 4950/666");
+  CHECK(figures(dominate(on(10, std::string(98, 'R')))) == "98 leave 0: 4950/660");  // (4950 + 3 x 50 + 2 x 90) / 8
   // 30 rooks on 36 squares fail only by leaving a row and a column empty, which takes 11 squares; so this is C(36, 6).
   CHECK(dominate(on(6, std::string(30, 'R'))).counts->placements == 1'947'792);
   DominateProblem crowded = on(14, std::string(98, 'Q'));

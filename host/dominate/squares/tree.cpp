@@ -10,6 +10,7 @@ namespace queens::squares {
 namespace {
 
 // Changing any of these renumbers the units, and so needs a new version in the plan's fingerprint.
+constexpr size_t rough_sample_width = 24;
 constexpr size_t first_sample_width = 128;
 constexpr size_t second_sample_width = 1024;
 constexpr double worth_a_second_sample = 1e6;  // nodes
@@ -22,14 +23,19 @@ constexpr double greatest_total_cost = 0x1p40;
 
 }  // namespace
 
-Tree::Tree(const Tables& tables, int bound) : Tree(tables, bound, false) {
+Tree::Tree(const Tables& tables, int bound) : Tree(tables, bound, false, first_sample_width) {
   if (rules_.most || bound > max_bound_by_square || size_.nodes < smallest_divided) return;
-  Tree other(tables, bound, true);
+  Tree other(tables, bound, true, first_sample_width);
   if (other.seconds() < seconds()) *this = std::move(other);
 }
 
+double Tree::rough_seconds(const Tables& tables, int bound) {
+  return Tree(tables, bound, false, rough_sample_width).seconds();
+}
+
 // Root i takes one candidate of orbit i, and none from the orbits before it.
-Tree::Tree(const Tables& tables, int bound, bool by_square) : tables_(&tables), rules_(tables.rules), bound_(bound) {
+Tree::Tree(const Tables& tables, int bound, bool by_square, size_t width)
+    : tables_(&tables), rules_(tables.rules), bound_(bound) {
   rules_.by_square = by_square;
   if (tables.start.empty()) return;
   const auto explorer = make_explorer(tables, rules_);
@@ -53,8 +59,9 @@ Tree::Tree(const Tables& tables, int bound, bool by_square) : tables_(&tables), 
   std::vector<NodeWords> level;
   level.reserve(roots_.size());
   for (const Branch& root : roots_) level.push_back(root.node);
-  size_ = sample(level, first_sample_width, *explorer);
-  if (size_.nodes > worth_a_second_sample) size_ = sample(std::move(level), second_sample_width, *explorer);
+  size_ = sample(level, width, *explorer);
+  if (width == first_sample_width && size_.nodes > worth_a_second_sample)
+    size_ = sample(std::move(level), second_sample_width, *explorer);
 }
 
 // Every candidate of the first kind that has a piece to place. Those that the search would try first come first, since

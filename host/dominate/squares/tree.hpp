@@ -30,6 +30,9 @@ class Tree {
   // Samples the tree with and without branching on scarce squares, and keeps the cheaper.
   Tree(const Tables& tables, int bound);
 
+  // From a much smaller sample, and without the scarce squares.
+  static double rough_seconds(const Tables& tables, int bound);
+
   const Rules& rules() const { return rules_; }
   const Anchor& anchor(const Branch& branch) const { return anchors_[branch.anchor]; }
   int bound() const { return bound_; }
@@ -44,7 +47,7 @@ class Tree {
   std::vector<Branch> parts_of(const Unit& unit, Explorer& explorer) const;
 
  private:
-  Tree(const Tables& tables, int bound, bool by_square);
+  Tree(const Tables& tables, int bound, bool by_square, std::size_t width);
   std::vector<int> first_candidates(Explorer& explorer) const;
   std::vector<Branch> children_of(Branch branch, Explorer& explorer) const;
   TreeSize sample(std::vector<NodeWords> level, size_t width, Explorer& explorer) const;
