@@ -28,7 +28,8 @@ class CrossFinder {
   // Each line in turn takes a queen or is closed, so no filling comes up twice.
   void fill(std::size_t line, Cross cross, SquareSet open) {
     const bool filled = line == lines_.size();
-    if (filled && (cross.weight = weight_of(cross)) == 0) return;
+    if (filled) cross.weight = weight_of(cross);
+    if (filled && cross.weight == 0) return;
     if (!puzzle_.has_room(open, puzzle_.to_place() - cross.count)) return;
     if (filled) return found.push_back(cross);
     for (const Square square : lines_[line]) {

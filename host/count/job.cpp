@@ -26,6 +26,7 @@ std::vector<Square> from_pairs(const json& pairs) {
 
 json describe(const CountProblem& problem) {
   std::vector<Square> placed;
+  placed.reserve(problem.where.place.size());
   for (const PlacedPiece& queen : problem.where.place) placed.push_back(queen.square);
   json entry;
   entry["rows"] = problem.size.rows;

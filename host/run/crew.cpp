@@ -39,6 +39,11 @@ void Crew::start() {
   // A small search is over before a large machine has started all its threads.
   for (std::size_t member = 0; member < members && (on_gpu() || !queue_.closed()); ++member) {
     spawn([this, member, source = hardware_.source(team_.members[member])] { work(member, source); });
+    // A tiny one is quicker on one thread, but the plan only guesses, so the others merely start late.
+    if (constexpr double tiny = 0.001; member == 0 && !on_gpu() && plan_.cpu_seconds < tiny) {
+      std::unique_lock lock(mutex_);
+      ended_.wait_for(lock, Seconds(2 * tiny), [&] { return running_ == 0; });
+    }
   }
 }
 

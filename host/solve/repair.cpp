@@ -18,7 +18,8 @@ std::vector<int> settle_greedily(std::vector<int>& columns, Diagonals& diagonals
   for (int row = 0; row < size; ++row) {
     int tries = std::min(most_tries, size - row);
     for (; tries > 0; --tries) {
-      if (++cursor >= size || cursor < row) cursor = row;
+      ++cursor;
+      if (cursor >= size || cursor < row) cursor = row;
       if (diagonals.are_free(row, columns[cursor])) break;
     }
     if (tries == 0) {

@@ -44,7 +44,7 @@ struct JournalStatus {
 };
 
 // Works on the journal of a live run too.
-JournalStatus journal_status(const std::filesystem::path& journal);
+JournalStatus journal_status(const std::filesystem::path& path);
 
 // What one unit, or one part of an open unit, found with one score.
 struct Subtotal {
@@ -58,7 +58,7 @@ struct Subtotal {
   const std::string& sources;
 };
 
-void for_each_subtotal(const std::filesystem::path& journal, const std::function<void(const Subtotal&)>& visit);
+void for_each_subtotal(const std::filesystem::path& path, const std::function<void(const Subtotal&)>& visit);
 
 // Whichever suits the job is called for each problem in turn.
 struct OnResults {
@@ -75,7 +75,7 @@ struct MergeReport {
 
 // Gives the results that the unsplit run would have, and writes the journals as one to a new file `output` if there is
 // one. Throws Mismatch if two of them disagree.
-MergeReport merge(std::span<const std::filesystem::path> journals, const OnResults& on_results,
+MergeReport merge(std::span<const std::filesystem::path> paths, const OnResults& on_results,
                   const std::filesystem::path& output = {});
 
 struct AuditReport {
@@ -86,11 +86,11 @@ struct AuditReport {
 
 // Recomputes `sample` random units, or all, by reference code on the CPU. If one is wrong it records that in the
 // journal and throws Mismatch.
-AuditReport audit(const std::filesystem::path& journal, std::optional<std::uint64_t> sample = {},
+AuditReport audit(const std::filesystem::path& path, std::optional<std::uint64_t> sample = {},
                   const RunOptions& options = {});
 
 // Removes the work of these devices, named as in JournalStatus, and the mismatches held against them, so that resuming
 // the run redoes it. Returns how many units that reopens.
-std::uint64_t discard_work(const std::filesystem::path& journal, std::span<const std::string> devices);
+std::uint64_t discard_work(const std::filesystem::path& path, std::span<const std::string> devices);
 
 }  // namespace queens

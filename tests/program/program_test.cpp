@@ -68,10 +68,10 @@ TEST_CASE("each method does the work that it used to") {
             .report.work);
   };
   const auto about = [](double work) { return Catch::Matchers::WithinRel(work, 0.03); };
-  CHECK_THAT(counting(14, CountMethod::split), about(1));
-  CHECK_THAT(counting(15, CountMethod::split), about(1));
-  CHECK_THAT(counting(14, CountMethod::split, 1), about(1));
-  CHECK_THAT(counting(13, CountMethod::backtrack), about(1));
-  CHECK_THAT(dominating(12, 6, DominateMethod::lines), about(1));
-  CHECK_THAT(dominating(12, 5, DominateMethod::squares), about(1));
+  CHECK_THAT(counting(14, CountMethod::split), about(254350));
+  CHECK_THAT(counting(15, CountMethod::split), about(969842));
+  CHECK_THAT(counting(14, CountMethod::split, 1), about(225438));
+  CHECK_THAT(counting(13, CountMethod::backtrack), about(17822));
+  CHECK_THAT(dominating(12, 6, DominateMethod::lines), about(5611));
+  CHECK_THAT(dominating(12, 5, DominateMethod::squares), about(11179));
 }

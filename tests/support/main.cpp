@@ -6,7 +6,7 @@
 
 #include "queens/devices.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): ending the tests is the right outcome
   constexpr int skipped = 77;
   if (argc > 1 && std::string_view(argv[1]) == "[gpu]") {
     const queens::Gpus gpus = queens::find_gpus();

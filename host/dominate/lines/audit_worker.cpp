@@ -100,6 +100,7 @@ class Audit {
   // Whether each row and column holds one of the squares, in ring order.
   std::vector<bool> occupancy(const Placement& squares) const {
     std::vector<bool> occupied;
+    occupied.reserve(order_.size());
     for (const Line line : order_) {
       occupied.push_back(std::ranges::any_of(squares, [&](PlacedPiece placed) {
         return (line.family == 0 ? placed.square.row : placed.square.column) == line.index;
