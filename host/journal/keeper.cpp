@@ -128,7 +128,10 @@ std::string Keeper::accuse(const Suspicion& suspicion) {
 
 void Keeper::finish() {
   // A job that needed no search still leaves the journal that was asked for, since `merge` will look for it.
-  if (!automatic_ && !std::exchange(begun_, true)) open();
+  if (!automatic_ && !std::exchange(begun_, true)) {
+    open();
+    journal_->write({});
+  }
   if (journal_ && automatic_) std::filesystem::remove(path_);
   if (journal_ && !automatic_) write(long_patience);
   journal_.reset();

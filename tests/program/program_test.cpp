@@ -4,6 +4,7 @@
 #include "queens/dominate.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/simd.hpp"
 
 using namespace queens;
 using Catch::Matchers::StartsWith;
@@ -62,16 +63,18 @@ TEST_CASE("each method does the work that it used to") {
     return static_cast<double>(
         count({.size = {size, size}, .method = method, .variant = variant}, one_core).report.work);
   };
-  const auto dominating = [&](int size, int queens, DominateMethod method) {
-    return static_cast<double>(
-        dominate({.size = {size, size}, .pieces = std::vector(queens, Piece::queen), .method = method}, one_core)
-            .report.work);
+  const auto dominating = [&](int size, int queens, int safe, DominateMethod method) {
+    const DominateProblem problem{
+        .size = {size, size}, .pieces = std::vector(queens, Piece::queen), .max_safe = safe, .method = method};
+    return static_cast<double>(dominate(problem, one_core).report.work);
   };
   const auto about = [](double work) { return Catch::Matchers::WithinRel(work, 0.03); };
-  CHECK_THAT(counting(14, CountMethod::split), about(254350));
-  CHECK_THAT(counting(15, CountMethod::split), about(969842));
-  CHECK_THAT(counting(14, CountMethod::split, 1), about(225438));
-  CHECK_THAT(counting(13, CountMethod::backtrack), about(17822));
-  CHECK_THAT(dominating(12, 6, DominateMethod::lines), about(5611));
-  CHECK_THAT(dominating(12, 5, DominateMethod::squares), about(11179));
+  test::on_each_simd_target([&] {
+    CHECK_THAT(counting(14, CountMethod::split), about(254350));
+    CHECK_THAT(counting(15, CountMethod::split), about(969842));
+    CHECK_THAT(counting(14, CountMethod::split, 1), about(225438));
+    CHECK_THAT(counting(13, CountMethod::backtrack), about(17822));
+    CHECK_THAT(dominating(12, 6, 2, DominateMethod::lines), about(9264));
+    CHECK_THAT(dominating(12, 5, 8, DominateMethod::squares), about(6644));
+  });
 }
