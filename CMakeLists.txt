@@ -24,10 +24,8 @@ configure_file(cmake/config.hpp.in generated/config.hpp)
 
 # The library's own code, apart from the kernels, so that the tests can link it with the harness in their place.
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS host/*.cpp)
-list(FILTER host_sources EXCLUDE REGEX "/host/cli/[^/]*$")
-if(queens_gpu STREQUAL none)
-  list(FILTER host_sources EXCLUDE REGEX "_gpu\\.cpp$")
-endif()
+set(feeder_sources ${host_sources})
+list(FILTER host_sources EXCLUDE REGEX "/host/cli/[^/]*$|_gpu\\.cpp$")
 if(NOT QUEENS_MPI)
   list(FILTER host_sources EXCLUDE REGEX "_mpi\\.cpp$")
 endif()
@@ -37,7 +35,15 @@ queens_unify(queens_host)
 # Left to regroup the join's sums, g++ spills them.
 set_source_files_properties(host/split/join.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
-add_library(queens STATIC $<TARGET_OBJECTS:queens_host>)
+# What feeds the kernels, or else the one file that stands in for both.
+list(FILTER feeder_sources INCLUDE REGEX "/worker_gpu\\.cpp$")
+if(NOT queens_with_gpu)
+  set(feeder_sources host/no_gpu.cpp)
+endif()
+add_library(queens_feeders OBJECT ${feeder_sources})
+target_link_libraries(queens_feeders PUBLIC queens_internal)
+
+add_library(queens STATIC $<TARGET_OBJECTS:queens_host> $<TARGET_OBJECTS:queens_feeders>)
 add_library(queens::queens ALIAS queens)
 target_compile_features(queens PUBLIC cxx_std_20)
 target_include_directories(queens PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -54,7 +60,7 @@ add_library(queens_cli OBJECT EXCLUDE_FROM_ALL ${cli_sources})
 target_link_libraries(queens_cli PUBLIC queens_internal PRIVATE CLI11::CLI11)
 queens_unify(queens_cli)
 # Nothing here is hot, and CLI11 and JSON code take several times as long to compile at -O3.
-target_compile_options(queens_cli PRIVATE -O1)
+target_compile_options(queens_cli PRIVATE ${queens_light_optimisation})
 add_executable(queens_program)
 target_link_libraries(queens_program PRIVATE queens_cli queens)
 set_target_properties(queens_program PROPERTIES OUTPUT_NAME queens EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)

@@ -9,8 +9,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The floor is POPCNT and SSSE3; Highway picks anything wider at run time.
   target_compile_options(queens_flags INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-march=x86-64-v2>)
 endif()
+set(queens_light_optimisation -O1)
 if(QUEENS_SANITIZE)
+  set(queens_light_optimisation -O0)
   add_compile_options(-fsanitize=${QUEENS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # These checks double the time to compile, for faults that crash anyway or that ASan catches. Thrust also binds a
+  # reference to null on purpose.
+  add_compile_options(-fno-sanitize=null,vptr,pointer-overflow,object-size)
   # Under a sanitizer g++ 12 misjudges initialisation inside the standard library.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
@@ -21,5 +26,11 @@ add_library(queens_internal INTERFACE)
 target_include_directories(queens_internal INTERFACE ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(queens_internal INTERFACE queens_flags nlohmann_json::nlohmann_json ${queens_linked_libraries})
 # AVX3_DL has the vector popcount. SSE4 would add nothing to SSSE3 here, and our vectors need a fixed size.
-target_compile_definitions(queens_internal INTERFACE HWY_WANT_AVX3_DL
-                           "HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+set(unused_targets HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)
+# Instrumented vector code is slow to compile. Overruns show on the widest and narrowest targets, and races on any.
+if(QUEENS_SANITIZE MATCHES thread)
+  string(APPEND unused_targets |HWY_AVX2|HWY_AVX3|HWY_AVX3_DL)
+elseif(QUEENS_SANITIZE)
+  string(APPEND unused_targets |HWY_AVX2|HWY_AVX3)
+endif()
+target_compile_definitions(queens_internal INTERFACE HWY_WANT_AVX3_DL "HWY_DISABLED_TARGETS=(${unused_targets})")

@@ -2,9 +2,17 @@
 
 #include "kernels/launch.cuh"
 
-namespace queens::gpu {
+namespace queens {
 
-Gpus probe() {
+#ifdef __CUDACC__
+constexpr bool simulated = false;
+#else
+constexpr bool simulated = true;
+#endif
+
+std::string gpu_support() { return simulated ? "simulated on the host" : "CUDA"; }
+
+Gpus find_gpus() {
   constexpr int oldest_capability = 75;
   // With no driver this fails and leaves the count unwritten, and Thrust would throw a misleading bad_alloc.
   int count = 0;
@@ -12,19 +20,14 @@ Gpus probe() {
   if (error == cudaErrorInsufficientDriver) return {{}, "the NVIDIA driver is missing, or too old for this build"};
   if (error != cudaSuccess) return {{}, cudaGetErrorString(error)};
 
-#ifdef __CUDACC__
-  constexpr bool simulated = false;
-#else
-  constexpr bool simulated = true;
-#endif
   Gpus gpus;
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, index), "reading a device's properties");
+    gpu::check(cudaGetDeviceProperties(&properties, index), "reading a device's properties");
     const int capability = 10 * properties.major + properties.minor;
     if (capability < oldest_capability) continue;
     int kilohertz = 0;
-    check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, index), "reading a device's clock rate");
+    gpu::check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, index), "reading a device's clock rate");
     gpus.usable.push_back({index, properties.name, capability, properties.multiProcessorCount,
                            properties.totalGlobalMem, properties.sharedMemPerBlockOptin, simulated, kilohertz / 1000});
   }
@@ -32,13 +35,13 @@ Gpus probe() {
   return gpus;
 }
 
-void bind_thread(int device) { check(cudaSetDevice(device), "choosing a device"); }
+void gpu::bind_thread(int device) { gpu::check(cudaSetDevice(device), "choosing a device"); }
 
-std::uint64_t free_memory() {
+std::uint64_t gpu::free_memory() {
   size_t free = 0;
   size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "reading free memory");
+  gpu::check(cudaMemGetInfo(&free, &total), "reading free memory");
   return free;
 }
 
-}  // namespace queens::gpu
+}  // namespace queens

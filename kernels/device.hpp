@@ -1,4 +1,4 @@
-// Finding and choosing GPUs, without CUDA types, so that host code builds without the toolkit.
+// Choosing a GPU, without CUDA types, so that host code builds without the toolkit.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +6,6 @@
 #include "queens/devices.hpp"
 
 namespace queens::gpu {
-
-Gpus probe();
 
 // Sends the calling thread's launches and buffers to this device.
 void bind_thread(int device);

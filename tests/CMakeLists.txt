@@ -4,9 +4,9 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(queens_test_support OBJECT ${support_sources})
 set_source_files_properties(support/program.cpp PROPERTIES COMPILE_DEFINITIONS QUEENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(queens_test_support PUBLIC queens_internal Catch2::Catch2)
-target_compile_options(queens_test_support PUBLIC -O1)
+target_compile_options(queens_test_support PUBLIC ${queens_light_optimisation})
 
-set(on_host queens_host)
+set(on_host queens_host queens_feeders)
 if(queens_with_gpu)
   list(APPEND on_host queens_kernels_on_host)
   # The whole program on the harness, for tests of `--backend gpu` and for rehearsing bench/gpu-check.

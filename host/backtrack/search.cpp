@@ -1,4 +1,3 @@
-#include "config.hpp"
 #include "host/backtrack/backtrack.hpp"
 #include "host/backtrack/finisher.hpp"
 #include "host/backtrack/prefixes.hpp"
@@ -44,7 +43,7 @@ class BacktrackSearch final : public Search {
             .denominator = static_cast<Count>(is_anchored(asked_) ? asked_.queens : 1),
             .units = numbering.units(),
             .cpu_seconds = static_cast<double>(numbering.nodes()) * 0.7e-9,
-            .gpu_speedup = config::with_gpu ? speedup : 0,
+            .gpu_speedup = speedup,
             .workers_per_gpu = 2};
   }
   std::uint32_t parts(std::uint64_t /*unit*/) const override { return prefixes_.numbering().parts(); }
@@ -59,10 +58,7 @@ class BacktrackSearch final : public Search {
     });
   }
 
-  std::unique_ptr<Worker> gpu_worker([[maybe_unused]] const Gpu& gpu) override {
-    if constexpr (config::with_gpu) return make_gpu_worker(prefixes_, scale_, gpu);
-    return nullptr;
-  }
+  std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(prefixes_, scale_, gpu); }
 
   std::unique_ptr<Worker> audit_worker() override {
     return worker([this](const Branch& branch, const Control& control) {

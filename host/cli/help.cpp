@@ -35,12 +35,9 @@ std::string roff(std::string_view text) {
 }  // namespace
 
 std::string version_text() {
-  const std::string_view gpu = config::gpu;
+  const std::string gpu = gpu_support();
   return fmt::format("queens {}\nbackends: cpu ({}){}{}", config::version, simd_target(),
-                     gpu == "cuda"   ? ", gpu (CUDA)"
-                     : gpu == "host" ? ", gpu (simulated on the host)"
-                                     : "",
-                     config::with_mpi ? ", MPI" : "");
+                     gpu.empty() ? "" : ", gpu (" + gpu + ")", config::with_mpi ? ", MPI" : "");
 }
 
 std::string man_page() {

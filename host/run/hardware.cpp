@@ -13,7 +13,7 @@ namespace queens {
 std::unique_ptr<Worker> Team::make_worker(std::size_t member, Search& search) const {
   const std::optional<Gpu>& card = members[member];
   if (!card) return search.cpu_worker();
-  if constexpr (config::with_gpu) gpu::bind_thread(card->index);
+  gpu::bind_thread(card->index);
   return search.gpu_worker(*card);
 }
 

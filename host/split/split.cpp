@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "config.hpp"
 #include "host/split/workers.hpp"
 
 namespace queens::split {
@@ -46,10 +45,7 @@ class SplitSearch final : public Search {
   std::unique_ptr<Worker> cpu_worker() override { return make_cpu_worker(cache_); }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(numbering_); }
 
-  std::unique_ptr<Worker> gpu_worker([[maybe_unused]] const Gpu& gpu) override {
-    if constexpr (config::with_gpu) return make_gpu_worker(numbering_, cache_, gpu);
-    throw std::logic_error("this build has no kernels");
-  }
+  std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(numbering_, cache_, gpu); }
 
  private:
   Numbering numbering_;

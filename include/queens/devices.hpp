@@ -23,6 +23,9 @@ struct Gpus {
   std::string why_none;
 };
 
+// "CUDA", "simulated on the host", or empty for a build with no kernels.
+std::string gpu_support();
+
 // Starts CUDA, which takes about half a second where there is a GPU.
 Gpus find_gpus();
 

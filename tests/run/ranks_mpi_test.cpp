@@ -1,7 +1,7 @@
 // Real MPI ranks, on this machine.
 #include <fmt/core.h>
 
-#include "config.hpp"
+#include "queens/devices.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/program.hpp"
 
@@ -55,7 +55,7 @@ TEST_CASE_METHOD(Ranks, "ranks with different commands give no answer") {
 }
 
 TEST_CASE_METHOD(Ranks, "ranks on one node divide its GPUs") {
-  if (!config::with_gpu) return;
+  if (gpu_support().empty()) return;
   const Finished result = run(
       "export QUEENS_HARNESS_DEVICES=2; ranks 2 queens-on-host count 13 --method backtrack --backend gpu --journal j "
       "&& queens status j");

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "config.hpp"
 #include "host/board/where.hpp"
 #include "host/dominate/lines/workers.hpp"
 #include "host/io/notation.hpp"
@@ -89,7 +88,7 @@ class LinesSearch final : public Search {
         .goal = task_.goal,
         .units = task_.units.count(),
         .cpu_seconds = seconds_of(log_seconds(problem, task_.goal)),
-        .gpu_speedup = config::with_gpu ? gpu_speedup : 0,
+        .gpu_speedup = gpu_speedup,
         .workers_per_gpu = 2,
         .cpu_chunk_seconds = 0.05,  // lanes stand idle at the end of each
         .check_slack = 4};
@@ -100,8 +99,7 @@ class LinesSearch final : public Search {
 
   std::unique_ptr<Worker> cpu_worker() override { return make_worker(task_, make_cpu_frontier(task_.board)); }
   std::unique_ptr<Worker> gpu_worker(const Gpu& device) override {
-    if constexpr (config::with_gpu) return make_worker(task_, make_gpu_frontier(task_.board, device));
-    throw std::runtime_error("this build has no CUDA");
+    return make_worker(task_, make_gpu_frontier(task_.board, device));
   }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(task_); }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "config.hpp"
 #include "host/dominate/problem.hpp"
 #include "host/dominate/squares/work.hpp"
 
@@ -43,7 +42,7 @@ class SquaresSearch final : public Search {
               .units = work_.units.size(),
               .cpu_seconds = work_.tree.seconds()};
     // Finished nodes are weighed on the host, so a card gains little where they are common.
-    plan.gpu_speedup = config::with_gpu ? (size.nodes + 1) / (size.nodes / 80 + size.finished + 1) : 0;
+    plan.gpu_speedup = (size.nodes + 1) / (size.nodes / 80 + size.finished + 1);
     plan.workers_per_gpu = 2;
     // A part is a fixed set of placements, so it can be searched under any bound.
     plan.check_slack = std::clamp(work_.tables->rules.area - goal.bound, 0, 15);
@@ -55,10 +54,7 @@ class SquaresSearch final : public Search {
   std::unique_ptr<Worker> cpu_worker() override { return std::make_unique<CpuWorker>(work_); }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(work_); }
 
-  std::unique_ptr<Worker> gpu_worker(const Gpu& /*gpu*/) override {
-    if constexpr (config::with_gpu) return make_gpu_worker(work_);
-    return nullptr;
-  }
+  std::unique_ptr<Worker> gpu_worker(const Gpu& /*gpu*/) override { return make_gpu_worker(work_); }
 
  private:
   Work work_;
