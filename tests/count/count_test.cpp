@@ -38,7 +38,7 @@ TEST_CASE("every method counts the solutions and classes of small boards") {
   }
 }
 
-TEST_CASE("any mixture of rules agrees with the reference") {
+TEST_CASE("any mixture of rules agrees with the reference", "[arithmetic]") {
   std::mt19937 random(1);
   int with_solutions = 0;
   for (int round = 0; round < 250; ++round) {
@@ -89,7 +89,7 @@ TEST_CASE("every SIMD target counts flat boards, tori and the widest rows") {
   });
 }
 
-TEST_CASE("sampled parts of large boards pass their audit") {
+TEST_CASE("sampled parts of large boards pass their audit", "[arithmetic]") {
   const backtrack::PartLimits limits{.most_nodes = 20000, .most_units = u64{1} << 60};
   for (const Puzzle& puzzle : {Puzzle({24, 24}, {}, false, {}), Puzzle({32, 32}, {}, false, {}),
                                Puzzle({32, 32}, 14, true, {}), Puzzle({32, 9}, 8, false, {})}) {

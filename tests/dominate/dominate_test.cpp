@@ -53,7 +53,7 @@ TEST_CASE("the reference scores a position") {
   CHECK(crossing[1] == std::vector{2, 3, 1, 1, 5, 1, 1, 3});
 }
 
-TEST_CASE("every method agrees with brute force on random problems") {
+TEST_CASE("every method agrees with brute force on random problems", "[arithmetic]") {
   RandomProblems problems(1);
   for (int round = 0; round < 500; ++round) {
     const DominateProblem problem = problems.next(round % 25 == 0 ? 40'000 : 2'500);
@@ -97,7 +97,7 @@ TEST_CASE("the fewest pieces agree with brute force on random problems") {
 }
 
 // These trees are large enough to be divided, and to branch on scarce squares.
-TEST_CASE("an audit agrees with sampled parts of larger searches, on every SIMD target") {
+TEST_CASE("an audit agrees with sampled parts of larger searches, on every SIMD target", "[slow]") {
   DominateProblem kling = on(6, "KRBBNN");
   kling.attack.total = true;
   kling.bishops = Bishops::opposite;
@@ -173,7 +173,7 @@ TEST_CASE("known answers for mixed pieces and rules") {
   CHECK(with(on(8, "QQQQQQQQ"), [](auto& p) { p.most = true; }) == "8 leave 11: 48/7");
 }
 
-TEST_CASE("more pieces than are needed get the full count, or a refusal if it passes 128 bits") {
+TEST_CASE("more pieces than are needed get the full count, or a refusal if it passes 128 bits", "[slow]") {
   // Two rooks fewer than squares always dominate, so this is C(100, 2) and, by Burnside's lemma, 666 classes.
   CHECK(figures(dominate(on(10, std::string(98, 'R')))) == "98 leave 0: 4950/660");  // (4950 + 3 x 50 + 2 x 90) / 8
   // 30 rooks on 36 squares fail only by leaving a row and a column empty, which takes 11 squares; so this is C(36, 6).

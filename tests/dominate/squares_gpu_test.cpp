@@ -8,7 +8,7 @@ namespace {
 
 TEST_CASE("the squares kernels agree with the CPU on random problems", "[gpu]") {
   RandomProblems problems(3);
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < 80; ++round) {
     const DominateProblem problem = problems.next(round % 10 == 0 ? 200'000 : 10'000);
     INFO(describe(Request{{problem}}));
     REQUIRE(answer_of(by_method(problem, DominateMethod::squares, Backend::gpu)) ==

@@ -43,7 +43,7 @@ void check_on_each_target(Search& search, const Tally& expected) {
 
 }  // namespace
 
-TEST_CASE("lines agrees with brute force on small problems") {
+TEST_CASE("lines agrees with brute force on small problems", "[arithmetic]") {
   std::mt19937 random(1);
   for (int trial = 0; trial < 160; ++trial) {
     const Problem problem = trial % 8 == 0   ? random_problem(random, 1, 3, 1, 9)
@@ -74,7 +74,7 @@ TEST_CASE("lines agrees with brute force on the largest boards, with few squares
   }
 }
 
-TEST_CASE("lines agrees with its audit, part by part, where the bound does the work") {
+TEST_CASE("lines agrees with its audit, part by part, where the bound does the work", "[arithmetic]") {
   std::mt19937 random(3);
   int found = 0;
   for (int trial = 0; trial < 12; ++trial) {
@@ -91,7 +91,7 @@ TEST_CASE("lines agrees with its audit, part by part, where the bound does the w
   CHECK(found >= 8);
 }
 
-TEST_CASE("lines gives the published counts of minimum dominating sets") {
+TEST_CASE("lines gives the published counts of minimum dominating sets", "[slow]") {
   struct Known {
     Problem problem;
     Count placements, classes;

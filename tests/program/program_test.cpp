@@ -57,7 +57,7 @@ TEST_CASE("the benchmark reports checked answers in each format") {
 }
 
 // A rise means that pruning was lost. After a real gain, lower the figure.
-TEST_CASE("each method does the work that it used to") {
+TEST_CASE("each method does the work that it used to", "[slow]") {
   const RunOptions one_core{.backend = Backend::cpu, .threads = 1};
   const auto counting = [&](int size, CountMethod method, int variant = 0) {
     return static_cast<double>(

@@ -10,7 +10,7 @@ using namespace queens;
 using namespace queens::split;
 using namespace queens::split::test;
 
-TEST_CASE("the split agrees with backtracking, in both variants and both ways of counting") {
+TEST_CASE("the split agrees with backtracking, in both variants and both ways of counting", "[arithmetic]") {
   for (int size = 1; size <= 12; ++size) {
     const Count expected = by_backtracking(whole_board(size));
     queens::test::on_each_simd_target([&] {
@@ -59,7 +59,7 @@ TEST_CASE("two shapes meet twice where each colour's rows are adjacent") {
   CHECK(bench.run(make_cpu_worker(bench.cache), parts) == bench.run(make_audit_worker(bench.numbering), parts));
 }
 
-TEST_CASE("sampled parts of large boards match their audits") {
+TEST_CASE("sampled parts of large boards match their audits", "[arithmetic]") {
   // Board, variant and |A|: between them, quarters of 5 to 9 queens on every plan.
   const auto [size, variant, layer] =
       GENERATE(table<int, int, int>({{24, 0, 5}, {24, 1, 6}, {27, 0, 7}, {27, 0, 9}, {28, 1, 6}}));
