@@ -32,19 +32,23 @@ TEST_CASE_METHOD(Ranks, "ranks print once what one process would") {
   CHECK(together.out == run(command).out);
 }
 
-TEST_CASE_METHOD(Ranks, "a job that loses a rank resumes on any number") {
-  const std::string command = "queens count 16 --method backtrack --backend cpu --threads 1 --journal j";
-  const Finished stopped = run(fmt::format("ranks 3 {} --time-limit 0.1", command));
+TEST_CASE_METHOD(Ranks, "a time limit stops every rank") {
+  const Finished stopped = run("ranks 3 queens count 22 --method backtrack --backend cpu --journal j --time-limit 0.1");
   CHECK(stopped.status == 75);
   CHECK(stopped.out.empty());
+}
 
+TEST_CASE_METHOD(Ranks, "a job that loses a rank resumes on any number") {
+  const std::string command = "queens count 17 --method backtrack --backend cpu --threads 1 --journal j";
+  // What these two leave undone depends on the machine's speed, and the answer must not.
+  run(fmt::format("ranks 3 {} --time-limit 0.03", command));
   // The victim's shell becomes the rank, after starting the one that kills it.
-  const std::string victim = fmt::format("sh -c '(sleep 0.3; kill -9 $$) & exec {}'", command);
+  const std::string victim = fmt::format("sh -c '(sleep 0.15; kill -9 $$) & exec {}'", command);
   const bool first = GENERATE(true, false);
   run(fmt::format("ranks 1 {} : -n 1 {}", first ? victim : command, first ? command : victim));
 
   const Finished resumed = run("ranks 2 " + command);
-  CHECK_THAT(resumed.out, Contains("14772512 solutions"));
+  CHECK_THAT(resumed.out, Contains("95815104 solutions"));
   CHECK_THAT(resumed.err, Contains("resuming from"));
 }
 
