@@ -31,8 +31,8 @@ class Sampler {
       cost -= costs_.of(spans);
 
       const Stopwatch spent;
-      const Recomputed result = recompute(*worker, parts, bound_, cancelled);
-      const double seconds = std::max(0.0, spent.seconds() - result.setup_seconds);
+      const Recomputed result = recompute(*worker, parts, bound_, cancelled, Purpose::timing);
+      const double seconds = result.stands_for * std::max(0.0, spent.seconds() - result.setup_seconds);
       pace.record(cost, seconds);
       const bool whole = result.deliveries.size() == parts.size();
       // A card's first chunk also loads the kernels.

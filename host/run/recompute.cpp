@@ -7,23 +7,29 @@ namespace {
 
 class Collector final : public Control {
  public:
-  Collector(int bound, const std::function<bool()>& cancelled) : bound_(bound), cancelled_(cancelled) {}
+  Collector(int bound, const std::function<bool()>& cancelled, Purpose purpose)
+      : bound_(bound), cancelled_(cancelled), purpose_(purpose) {}
   bool cancelled() const override { return cancelled_(); }
   int bound() const override { return bound_; }
   void deliver(Part part, Tally tally) override { result.deliveries.push_back({part, std::move(tally)}); }
   void exclude_setup(double seconds) override { result.setup_seconds += seconds; }
+  bool only_timing() const override { return purpose_ == Purpose::timing; }
+  // The parts of one sample are adjacent, and so thinned out alike.
+  void stands_for(double times) override { result.stands_for = times; }
 
   Recomputed result;
 
  private:
   int bound_;
   const std::function<bool()>& cancelled_;
+  Purpose purpose_;
 };
 
 }  // namespace
 
-Recomputed recompute(Worker& worker, std::span<const Part> parts, int bound, const std::function<bool()>& cancelled) {
-  Collector collector(bound, cancelled);
+Recomputed recompute(Worker& worker, std::span<const Part> parts, int bound, const std::function<bool()>& cancelled,
+                     Purpose purpose) {
+  Collector collector(bound, cancelled, purpose);
   worker.run(parts, collector);
   if (collector.result.deliveries.size() != parts.size() && !cancelled()) fail_for_undelivered_parts();
   return std::move(collector.result);

@@ -11,9 +11,12 @@ namespace queens {
 struct Recomputed {
   Deliveries deliveries;  // short of some parts if it was cancelled
   double setup_seconds = 0;
+  double stands_for = 1;  // as in Control
 };
 
-Recomputed recompute(Worker& worker, std::span<const Part> parts, int bound, const std::function<bool()>& cancelled);
+enum class Purpose { tallies, timing };
+Recomputed recompute(Worker& worker, std::span<const Part> parts, int bound, const std::function<bool()>& cancelled,
+                     Purpose purpose = Purpose::tallies);
 
 // Runs `work` on `count` threads, and `poll` now and then on this one. If any of them throws, it sets `abandoned`,
 // waits for the rest, and passes that on.

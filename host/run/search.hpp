@@ -32,6 +32,10 @@ class Control {
   virtual void deliver(Part part, Tally tally) = 0;
   // Time just spent on something that a whole run would do once for many parts. An estimate leaves it out.
   virtual void exclude_setup(double /*seconds*/) {}
+  // An estimate ignores a count's tallies, so there a worker may do a fair sample of a part, and say how many such
+  // samples would make the whole.
+  virtual bool only_timing() const { return false; }
+  virtual void stands_for(double /*times*/) {}
   // Adds to the report's work count.
   virtual void count_work(std::uint64_t /*steps*/) const {}
 };

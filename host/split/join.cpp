@@ -19,31 +19,49 @@ HWY_INLINE void prefetch(const void* start, size_t size) {
 }
 
 template <int pieces>
+HWY_INLINE u64 count_tile(const JoinTask& task, Reader<pieces> reader, const TileHead& tile, size_t count,
+                          TileRow* running) {
+  if constexpr (pieces < most_pieces) {
+    if (task.counting == Counting::by_lane) return count_by_lane(task, reader, tile, count, running);
+  }
+  return count_by_hit(task, reader, tile, count);
+}
+
+template <int pieces>
 u64 join_pieces(const JoinTask& task, JoinScratch& scratch, const Control& control) {
   const Probes& probes = task.probes;
   const Tiles& tiles = task.tiles;
   const u32 groups = task.join.probing.groups;
-  const size_t markers = task.counting == Counting::by_lane ? markers_per_group * groups : 0;
+  const size_t markers = task.counting == Counting::by_hit ? 0 : markers_per_group * groups;
   const size_t tile_rows = tiles.layout.rows();
   if (scratch.running.size() <= task.pitch) scratch.running.resize(task.pitch + 1);
-  const Reader<pieces> reader{scratch.tables.get(), probes.wide_codes.data()};
   Tabulator tabulator(task, scratch.tables.get());
 
-  std::array<ProbeSpan, std::tuple_size_v<decltype(scratch.levels)> + 1> lists;
-  lists[0] = {probes.masks.data(), probes.codes.data(), probes.group_ends[groups - 1]};
+  constexpr size_t arrays = 1 + code_words(pieces);
+  struct List {
+    Arrays<const u32, arrays> entries;
+    size_t count;
+  };
+  std::array<List, std::tuple_size_v<decltype(scratch.levels)> + 1> lists;
+  const std::array all{probes.masks.data(), probes.codes.data(), probes.high_codes.data()};
+  std::copy_n(all.begin(), arrays, lists[0].entries.begin());
+  lists[0].count = probes.group_ends[groups - 1];
   u64 hits = 0;
   size_t next_tile = 0;
   for (const Tiles::Step& step : tiles.steps) {
     const u32 blocked = window(step.shared, probes.window_start + task.join.offset);
-    const ProbeSpan from = lists[step.level];
-    JoinScratch::List& to = scratch.levels[step.level];
-    if (to.codes.size() < from.count + list_padding) {
-      to.masks.resize(from.count + list_padding);
-      to.codes.resize(from.count + list_padding);
+    const List from = lists[step.level];
+    scratch.levels[step.level].make_room(from.count);
+    Arrays<u32, arrays> to;
+    for (size_t array = 0; array < arrays; ++array) {
+      lists[step.level + 1].entries[array] = to[array] = scratch.levels[step.level][array];
     }
+    // Only a further sieve needs the masks.
     const size_t count =
-        (step.has_children ? sieve<true> : sieve<false>)(from, blocked, to.masks.data(), to.codes.data());
-    lists[step.level + 1] = {to.masks.data(), to.codes.data(), count};
+        (step.has_children ? sieve<0, arrays> : sieve<1, arrays>)(from.entries, from.count, blocked, to);
+    lists[step.level + 1].count = count;
+    Reader<pieces> reader{scratch.tables.get()};
+    std::copy(to.begin() + 1, to.end(), reader.codes.begin());
 
     for (size_t tile = std::exchange(next_tile, next_tile + step.tiles); tile < next_tile && count > markers; ++tile) {
       if (tile % 16 == 15 && control.cancelled()) return hits;
@@ -53,13 +71,7 @@ u64 join_pieces(const JoinTask& task, JoinScratch& scratch, const Control& contr
         prefetch(&tiles.heads[tile + 1], sizeof(TileHead));
       }
       scratch.probes_tested += count;
-      if constexpr (pieces < most_pieces) {
-        if (task.counting == Counting::by_lane) {
-          hits += count_by_lane(task, reader, tiles.heads[tile], to.codes.data(), count, scratch.running.data());
-          continue;
-        }
-      }
-      hits += count_by_hit(task, reader, tiles.heads[tile], to.codes.data(), count);
+      hits += count_tile(task, reader, tiles.heads[tile], count, scratch.running.data());
     }
   }
   return hits;
@@ -71,6 +83,10 @@ u64 join_any(const JoinTask& task, JoinScratch& scratch, const Control& control)
   return join_pieces<most_pieces>(task, scratch, control);
 }
 
+size_t sieve_three(Arrays<const u32, 3> from, size_t count, u32 blocked, Arrays<u32, 3> to) {
+  return sieve<0>(from, count, blocked, to);
+}
+
 bool has_byte_popcount() { return HWY_TARGET == HWY_AVX3_DL || HWY_ARCH_ARM; }
 
 }  // namespace queens::split::HWY_NAMESPACE
@@ -80,10 +96,15 @@ HWY_AFTER_NAMESPACE();
 namespace queens::split {
 
 HWY_EXPORT(join_any);
+HWY_EXPORT(sieve_three);
 HWY_EXPORT(has_byte_popcount);
 
 u64 run_join(const JoinTask& task, JoinScratch& scratch, const Control& control) {
   return HWY_DYNAMIC_DISPATCH(join_any)(task, scratch, control);
+}
+
+size_t sieve_list(Arrays<const u32, 3> from, size_t count, u32 blocked, Arrays<u32, 3> to) {
+  return HWY_DYNAMIC_DISPATCH(sieve_three)(from, count, blocked, to);
 }
 
 Counting best_counting(int board, int queens) {

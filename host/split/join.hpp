@@ -10,11 +10,7 @@ namespace queens::split {
 
 // One thread's buffers, kept from join to join.
 struct JoinScratch {
-  struct List {
-    std::vector<u32> masks;
-    std::vector<u32> codes;
-  };
-  std::array<List, 2 * max_quarter_queens + 2> levels;
+  std::array<SieveBuffer, 2 * max_quarter_queens + 2> levels;
   // What each piece allows in the current tile. A row is written before it is read, and most are never touched.
   std::unique_ptr<TileRow[]> tables = std::make_unique_for_overwrite<TileRow[]>(most_pieces * pieces_per_table);
   std::vector<TileRow> running;  // by probing group

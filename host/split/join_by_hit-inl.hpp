@@ -6,34 +6,34 @@
 #define QUEENS_SPLIT_JOIN_BY_HIT
 #endif
 
-#include "host/split/join_sieve-inl.hpp"
+#include "host/split/join_tables-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace queens::split::HWY_NAMESPACE {
 
 // Copies the codes of the probes that fit any placement.
 template <int pieces>
-HWY_NOINLINE HWY_FLATTEN size_t find_hitting(Reader<pieces> reader, const u32* codes, size_t count,
-                                             u32* HWY_RESTRICT out) {
+HWY_NOINLINE HWY_FLATTEN size_t find_hitting(Reader<pieces> reader, size_t first, size_t end,
+                                             Code<pieces>* HWY_RESTRICT out) {
   constexpr size_t batch = 4;
-  const auto misses = [&](u32 code) HWY_ATTR {
+  const auto misses = [&](Code<pieces> code) HWY_ATTR {
     Bytes any = reader.fits(code, 0);
     unrolled<row_vectors - 1>([&](size_t v) HWY_ATTR { any = hn::Or(any, reader.fits(code, v + 1)); });
     return hn::AllTrue(longs, hn::Eq(hn::BitCast(longs, any), hn::Zero(longs)));
   };
   size_t kept = 0;
-  const auto test = [&]<size_t size>(const u32* first) HWY_ATTR {
+  const auto test = [&]<size_t size>(size_t from) HWY_ATTR {
     bool missing[size];
-    u32 loaded[size];
-    unrolled<size>([&](size_t i) HWY_ATTR { missing[i] = misses(loaded[i] = first[i]); });
+    Code<pieces> loaded[size];
+    unrolled<size>([&](size_t i) HWY_ATTR { missing[i] = misses(loaded[i] = reader.code(from + i)); });
     unrolled<size>([&](size_t i) HWY_ATTR {
       out[kept] = loaded[i];
       kept += missing[i] ? 0 : 1;
     });
   };
-  size_t at = 0;
-  for (; at + batch <= count; at += batch) test.template operator()<batch>(codes + at);
-  for (; at < count; ++at) test.template operator()<1>(codes + at);
+  size_t at = first;
+  for (; at + batch <= end; at += batch) test.template operator()<batch>(at);
+  for (; at < end; ++at) test.template operator()<1>(at);
   return kept;
 }
 
@@ -41,7 +41,8 @@ HWY_NOINLINE HWY_FLATTEN size_t find_hitting(Reader<pieces> reader, const u32* c
 // the first four are listed whether they exist or not.
 inline constexpr size_t hit_batch = 64;
 template <int pieces>
-HWY_INLINE u64 add_hits(const JoinTask& task, Reader<pieces> reader, const TileHead& tile, std::span<const u32> codes) {
+HWY_INLINE u64 add_hits(const JoinTask& task, Reader<pieces> reader, const TileHead& tile,
+                        std::span<const Code<pieces>> codes) {
   const u16* columns[pieces];
   for (int piece = 0; piece < pieces; ++piece) columns[piece] = task.probes.tables[piece].columns.data();
   const u16* const index_of = task.join.probing.family->index_of.data();
@@ -50,9 +51,10 @@ HWY_INLINE u64 add_hits(const JoinTask& task, Reader<pieces> reader, const TileH
   u64 hit_bytes[hit_batch];
   u32 groups[hit_batch];
   for (size_t probe = 0; probe < codes.size(); ++probe) {
-    const u32 code = codes[probe];
+    const Code<pieces> code = codes[probe];
     LineSet set = 0;
-    unrolled<pieces>([&](size_t piece) HWY_ATTR { set |= columns[piece][reader.eight_times(code, piece) / 8]; });
+    unrolled<pieces>([&](size_t piece)
+                         HWY_ATTR { set |= columns[piece][eight_times_number<pieces>(code, piece) / 8]; });
     groups[probe] = index_of[set] - first_group;
     u64 empty = 0;
     unrolled<row_vectors>([&](size_t v) HWY_ATTR {
@@ -94,12 +96,12 @@ HWY_INLINE u64 add_hits(const JoinTask& task, Reader<pieces> reader, const TileH
 // Returns the number of hits.
 template <int pieces>
 HWY_NOINLINE HWY_FLATTEN u64 count_by_hit(const JoinTask& task, Reader<pieces> reader, const TileHead& tile,
-                                          const u32* codes, size_t count) {
+                                          size_t count) {
   constexpr size_t chunk = 1024;
-  u32 hitting[chunk + list_padding];
+  Code<pieces> hitting[chunk + list_padding];
   u64 hits = 0;
   for (size_t start = 0; start < count; start += chunk) {
-    const size_t found = find_hitting(reader, codes + start, std::min(chunk, count - start), hitting);
+    const size_t found = find_hitting(reader, start, std::min(start + chunk, count), hitting);
     for (size_t at = 0; at < found; at += hit_batch)
       hits += add_hits(task, reader, tile, {hitting + at, std::min(hit_batch, found - at)});
   }

@@ -14,11 +14,11 @@ namespace queens::split::HWY_NAMESPACE {
 // Keeps a count per lane, modulo 256, and leaves its value at the end of group g in running[g]. It stores after each
 // pair of probes, and moves on after the one pair a group that ends in a marker. Returns the exact total.
 template <int pieces>
-HWY_NOINLINE HWY_FLATTEN u64 scan_lanes(Reader<pieces> reader, const u32* codes, size_t count,
-                                        TileRow* HWY_RESTRICT running) {
+HWY_NOINLINE HWY_FLATTEN u64 scan_lanes(Reader<pieces> reader, size_t count, TileRow* HWY_RESTRICT running) {
   Bytes sums[row_vectors];
   unrolled<row_vectors>([&](size_t v) HWY_ATTR { sums[v] = hn::Zero(bytes); });
   auto total = hn::Zero(longs);
+  const u32* codes = reader.codes[0];
   size_t slot = 0;
   const auto scan = [&]<size_t pairs>() HWY_ATTR {
     static_assert(2 * pairs * 8 * row_vectors < 256, "a batch's gain must fit a byte");
@@ -81,15 +81,15 @@ HWY_INLINE u64 transpose_counts(TileRow* rows, size_t groups) {
 
 // Returns the number of hits.
 template <int pieces>
-HWY_FLATTEN u64 count_by_lane(const JoinTask& task, Reader<pieces> reader, const TileHead& tile, const u32* codes,
-                              size_t count, TileRow* running) {
-  const u64 hits = scan_lanes(reader, codes, count, running);
+HWY_FLATTEN u64 count_by_lane(const JoinTask& task, Reader<pieces> reader, const TileHead& tile, size_t count,
+                              TileRow* running) {
+  const u64 hits = scan_lanes(reader, count, running);
   if (hits == 0) return 0;
   const size_t groups = task.join.probing.groups;
   const size_t pitch = task.pitch;
   std::fill(running + groups, running + pitch, running[groups - 1]);
   // The totals differ if a lane passed 255 within a group. That is rare, and counting by hit is always exact.
-  if (transpose_counts(running, pitch) != hits) return count_by_hit(task, reader, tile, codes, count);
+  if (transpose_counts(running, pitch) != hits) return count_by_hit(task, reader, tile, count);
 
   const hn::Rebind<u8, hn::ScalableTag<u32>> narrow;
   for (size_t lane = 0; lane < sizeof(TileRow); ++lane) {

@@ -82,11 +82,15 @@ void Layer::cut_blocks(PartLimits limits) {
   std::array<double, 2> sets{};
   for (int side = 0; side < 2; ++side) {
     const auto all = static_cast<double>(columns_[side].size());
-    const auto longest = static_cast<u64>(std::max(list_length(0, side, all), list_length(1, side, all)));
-    blocks[side] = 1 + longest / limits.placements;
+    for (int colour = 0; colour < 2; ++colour) {
+      const u64 limit = side == tiled_side(colour) ? limits.tiled_placements() : limits.placements;
+      blocks[side] = std::max(blocks[side], 1 + static_cast<u64>(list_length(colour, side, all)) / limit);
+    }
     sets[side] = all / static_cast<double>(blocks[side]);
   }
-  blocks[1 - tiled_side(heavy)] *= 1 + ds_per_unit() * cost_of_d(sets[0], sets[1]) / limits.cost;
+  const int timed = 1 - tiled_side(heavy);
+  sets[timed] = static_cast<double>(columns_[timed].size());
+  blocks[timed] = std::max(blocks[timed], 1 + ds_per_unit() * cost_of_d(sets[0], sets[1]) / limits.cost);
 
   for (int side = 0; side < 2; ++side) {
     const std::vector<LineSet>& all = columns_[side];
@@ -101,12 +105,20 @@ void Layer::cut_blocks(PartLimits limits) {
   }
 }
 
-u64 Layer::longest_list() const {
-  double longest = 0;
+u64 Layer::longest_list(int side_for_colour_0) const {
+  const auto length = [&](int colour, int side) { return list_length(colour, side, block_size_[side]); };
+  return static_cast<u64>(std::max(length(0, side_for_colour_0), length(1, 1 - side_for_colour_0)));
+}
+
+u64 Layer::all_tiled(const Run& run) const {
+  double total = 0;
   for (int colour = 0; colour < 2; ++colour) {
-    for (int side = 0; side < 2; ++side) longest = std::max(longest, list_length(colour, side, block_size_[side]));
+    // A turn of A has a list for each parity, and at one of them only the sets that own column 0.
+    const double queens = scheme_.queens(colour);
+    const double lists = scheme_.cyclic() ? queens / 2 * (1 + queens / scheme_.board()) : 1;
+    total += lists * list_length(colour, tiled_side(colour), tiled_side(colour) == 0 ? run.us : run.vs);
   }
-  return static_cast<u64>(longest);
+  return static_cast<u64>(total);
 }
 
 u64 Layer::all_probes() const {

@@ -14,8 +14,11 @@ namespace queens::split {
 
 // The numbering of parts depends on these. Only tests choose others.
 struct PartLimits {
-  u64 placements = 4'000'000;  // in a list
-  u64 cost = 6'000'000'000;    // nanoseconds
+  u64 placements = 4'000'000;  // in a list of probes
+  u64 cost = 20'000'000'000;   // modelled nanoseconds
+
+  // Longer, since the tiles of a list twice as long stop a third more of the probes.
+  u64 tiled_placements() const { return 5 * placements; }
 };
 
 class Layer {
@@ -42,9 +45,12 @@ class Layer {
   std::span<const LineSet> ds(const Run& run, u32 unit) const;
   std::span<const LineSet> column_sets(const Run& run, u32 part, int side) const;
 
-  // Guesses: the longest list of any part, the largest plane, and all the probes of the layer together.
-  u64 longest_list() const;
+  // Guesses: the longest lists of any part, the largest plane, and all the placements that a run tiles and that the
+  // layer probes with.
+  u64 longest_tiled() const { return longest_list(tiled_side(0)); }
+  u64 longest_probing() const { return longest_list(1 - tiled_side(0)); }
   u64 largest_plane() const { return 2 * u64{block_size_[0] + 64} * (block_size_[1] + 64); }
+  u64 all_tiled(const Run& run) const;
   u64 all_probes() const;
 
  private:
@@ -63,6 +69,7 @@ class Layer {
   Selection select(const Problem& problem, int colour, int parity, int side) const;
   void cut_blocks(PartLimits limits);
   double list_length(int colour, int side, double sets) const;
+  u64 longest_list(int side_for_colour_0) const;
   u64 cost_of_d(double us, double vs) const;
   Shape shape(int colour, Lines lines) const;
 

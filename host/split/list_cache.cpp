@@ -10,19 +10,29 @@
 namespace queens::split {
 namespace {
 
-// What one worker holds outside the cache, at worst: a list while it is planned, the sieved copies of another, its
-// planes and the cells.
-u64 working_memory(const Numbering& numbering) {
+// Bytes for a placement: in a tile, and while its tile is planned.
+constexpr u64 tiled_bytes = 10;
+constexpr u64 planned_bytes = 70;
+// Planning in shorter slices than this would cost too much of the sieve's gain.
+constexpr u64 least_slice = 2'000'000;
+
+// What one worker holds outside the cache, at worst: a list of tiles while it grows, the slice of it that is being
+// planned, the sieved copies of its probes, its planes and the cells.
+u64 working_memory(const Numbering& numbering, u64 slice) {
   u64 most = 0;
-  for (const Layer& layer : numbering.layers())
-    most = std::max(most, 80 * layer.longest_list() + 88 * layer.largest_plane());
+  for (const Layer& layer : numbering.layers()) {
+    const u64 tiled = layer.longest_tiled();
+    most = std::max(most, 2 * tiled_bytes * tiled + planned_bytes * std::min(tiled, slice) +
+                              40 * layer.longest_probing() + 88 * layer.largest_plane());
+  }
   return most + (2 << 20);
 }
 
 }  // namespace
 
 void ListCache::prepare(u64 memory, int workers) {
-  const u64 each = working_memory(numbering_);
+  slice_ = std::max(least_slice, memory / 2 / planned_bytes / workers);
+  const u64 each = working_memory(numbering_, slice_);
   if (memory < each) {
     throw InputError(fmt::format("this count needs {}M of memory at least, and has {}M; raise --memory",
                                  divide_up<u64>(each, 1 << 20), memory >> 20));
@@ -37,11 +47,12 @@ void ListCache::prepare(u64 memory, int workers) {
   run_budget_.set(rest - rest / 3);
 }
 
-void ListCache::User::move_to(u64 unit) {
-  if (unit_ == unit) return;
+void ListCache::User::move_to(u64 unit, Control& control) {
+  if (unit_ == unit && !control.only_timing()) return;
   unit_ = unit;
   const auto [layer, run, index] = cache_.numbering_.locate(unit);
   rows_ = layer.rows(run, index);
+  if (control.only_timing()) thin_out(layer, control);
   if (run_ != &run) run_shelves_ = cache_.runs_.get(&run, cache_.run_budget_);
   // A shelf for half the layer's probes still beats building each for every unit.
   probes_last_ = 8 * layer.all_probes() < 2 * cache_.probe_budget_.limit();
@@ -51,12 +62,26 @@ void ListCache::User::move_to(u64 unit) {
   run_ = &run;
 }
 
+// Planning all of a large part's tiles would leave an estimate time for very few samples, so it takes the first terms.
+void ListCache::User::thin_out(const Layer& layer, Control& control) {
+  constexpr u64 affordable_placements = 8'000'000;
+  const int heavy = layer.scheme().queens(0) > layer.scheme().queens(1) ? 0 : 1;
+  const size_t affordable = 1 + affordable_placements / (1 + layer.longest_tiled());
+  if (affordable >= rows_.terms.size()) return;
+  const int before = count_bits(rows_.needed(heavy));
+  // The terms are in the order of the turns, and the first is not typical.
+  std::ranges::rotate(rows_.terms, rows_.terms.begin() + static_cast<int>(*unit_ % rows_.terms.size()));
+  rows_.terms.resize(affordable);
+  for (Term& term : rows_.terms) term.partners = lowest_bit(term.partners);
+  control.stands_for(static_cast<double>(before) / count_bits(rows_.needed(heavy)));
+}
+
 template <class Build>
-auto ListCache::User::timed(Build build) {
-  return [this, build] {
+auto ListCache::User::timed(Build build, double share) {
+  return [this, build, share] {
     const auto start = std::chrono::steady_clock::now();
     auto value = build();
-    setup_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    setup_seconds_ += share * std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return value;
   };
 }
@@ -69,9 +94,13 @@ std::shared_future<std::shared_ptr<const Tiles>> ListCache::User::request_tiles(
   const auto plan = [&] {
     const int queens = join.probing.family->queens;
     const double probes = std::max(1U, join.probing.groups) * placements_per_group(queens, layer_->scheme().board());
-    return Tiles(join.tiled, {{cache_.numbering_.quarter_side()}, counting, queens, join.probing.groups, probes});
+    return Tiles(join.tiled,
+                 {{cache_.numbering_.quarter_side()}, counting, queens, join.probing.groups, probes, cache_.slice_});
   };
-  return run_shelves_->tiles.request({join.tiled, counting}, timed(plan));
+  // Tiles that there is no room to keep are planned again for every unit.
+  const double kept =
+      static_cast<double>(cache_.run_budget_.limit()) / static_cast<double>(1 + tiled_bytes * layer_->all_tiled(*run_));
+  return run_shelves_->tiles.request({join.tiled, counting}, timed(plan, std::min(1.0, kept)));
 }
 
 std::shared_ptr<const Probes> ListCache::User::probes(const Join& join, const Rectangle& rectangle, Counting counting) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <semaphore>
 
+#include "host/run/search.hpp"
 #include "host/split/numbering.hpp"
 #include "host/split/shelf.hpp"
 #include "host/split/tiles.hpp"
@@ -49,6 +50,7 @@ class ListCache {
   std::optional<std::counting_semaphore<>> seats_;
   bool seats_are_scarce_ = false;
   u64 planners_ = 1;
+  u64 slice_ = 0;
   WhileUsed<const Layer::Run*, RunShelves> runs_;
   WhileUsed<std::pair<const Layer*, u64>, ProbeShelf> probes_;
 };
@@ -57,7 +59,7 @@ class ListCache::User {
  public:
   explicit User(ListCache& cache) : cache_(cache) {}
 
-  void move_to(u64 unit);
+  void move_to(u64 unit, Control& control);
   const Layer& layer() const { return *layer_; }
   const Layer::Run& run() const { return *run_; }
   const Rows& rows() const { return rows_; }
@@ -73,8 +75,9 @@ class ListCache::User {
   double take_setup_seconds() { return setup_seconds_.exchange(0); }
 
  private:
+  void thin_out(const Layer& layer, Control& control);
   template <class Build>
-  auto timed(Build build);
+  auto timed(Build build, double share = 1);
 
   ListCache& cache_;
   std::optional<u64> unit_;

@@ -34,35 +34,30 @@ Probes::Probes(const ListKey& key, Counting counting)
     return numbers[piece][code >> 4 * tables[piece].first_queen & (numbers[piece].size() - 1)];
   };
   PlacementLister lister(key);
-  const size_t markers = counting == Counting::by_lane ? markers_per_group : 0;
+  const size_t markers = counting == Counting::by_hit ? 0 : markers_per_group;
   for (u32 group = 0; group < key.groups; ++group) {
     const auto placements = lister.list(group);
     size_t at = masks.size();
     masks.resize(at + placements.size() + markers, 0);
     codes.resize(masks.size(), marker_code(pieces));
+    if (pieces == most_pieces) high_codes.resize(masks.size());
     for (const auto [diagonals, code] : placements) {
       masks[at] = window(diagonals, window_start);
-      if (pieces == 2) {
-        codes[at] = pack(number(code, 0), number(code, 1));
-      } else if (pieces == 3) {
-        codes[at] = pack(number(code, 0), number(code, 1), number(code, 2));
-      } else {
-        codes[at] = static_cast<u32>(wide_codes.size());
-        wide_codes.push_back({number(code, 0), number(code, 1), number(code, 2), number(code, 3)});
-      }
+      codes[at] = pieces == 3 ? pack(number(code, 0), number(code, 1), number(code, 2))
+                              : pack(number(code, 0), number(code, 1));
+      if (pieces == most_pieces) high_codes[at] = pack(number(code, 2), number(code, 3));
       ++at;
     }
     group_ends.push_back(static_cast<u32>(masks.size()));
   }
-  for (std::vector<u32>* list : {&masks, &codes}) {
+  for (std::vector<u32>* list : {&masks, &codes, &high_codes}) {
     list->resize(list->size() + list_padding);
     list->shrink_to_fit();
   }
-  wide_codes.shrink_to_fit();
 }
 
 size_t Probes::bytes() const {
-  size_t total = (masks.size() + codes.size() + group_ends.size()) * sizeof(u32) + wide_codes.size() * sizeof(u64);
+  size_t total = (masks.size() + codes.size() + high_codes.size() + group_ends.size()) * sizeof(u32);
   for (const Table& table : tables) total += 3 * table.masks.capacity() * sizeof(u32);
   return total;
 }

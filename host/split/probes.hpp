@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "host/split/sieve.hpp"
 #include "host/split/work.hpp"
 
 namespace queens::split {
@@ -18,14 +19,16 @@ enum class Counting {
 inline constexpr u32 pieces_per_table = 4096;
 inline constexpr int most_pieces = 4;
 
-// A probe's 32-bit code holds its pieces' numbers. Two are stored times eight, which an address can scale to a row for
-// free. Four do not fit, so that code is an index into `wide_codes`.
+// A probe's code holds its pieces' numbers. Two to a word are stored times eight, which an address can scale to a row
+// for free. Three still fit one word, and four take two.
+constexpr size_t code_words(int pieces) { return pieces == most_pieces ? 2 : 1; }
+template <int pieces>
+using Code = std::conditional_t<code_words(pieces) == 2, u64, u32>;
 constexpr u32 pack(u32 first, u32 second) { return 8 * first | 8 * second << 16; }
 constexpr u32 pack(u32 first, u32 second, u32 third) { return first | second << 8 | third << 20; }
 template <int pieces>
-constexpr size_t eight_times_number(u32 code, int piece) {
-  static_assert(pieces == 2 || pieces == 3);
-  if (pieces == 2) return piece == 0 ? code & 0xffff : code >> 16;
+constexpr size_t eight_times_number(Code<pieces> code, int piece) {
+  if (pieces != 3) return code >> 16 * piece & 0xffff;
   return piece == 0 ? 8 * (code & 0xff) : (piece == 1 ? code >> 5 : code >> 17) & 8 * 0xfff;
 }
 
@@ -34,9 +37,6 @@ constexpr size_t eight_times_number(u32 code, int piece) {
 inline constexpr u32 markers_per_group = 2;
 constexpr u32 marker_number(int pieces) { return pieces == 2 ? pieces_per_table : pieces_per_table - 1; }
 constexpr u32 marker_code(int pieces) { return pieces == 2 ? pack(0, marker_number(2)) : pack(0, 0, marker_number(3)); }
-
-// A vector loop may read or write this far past the end of a list.
-inline constexpr size_t list_padding = 64;
 
 struct Probes {
   Probes(const ListKey& key, Counting counting);
@@ -48,7 +48,7 @@ struct Probes {
 
   std::vector<u32> masks;  // each probe's diagonals within the window
   std::vector<u32> codes;
-  std::vector<std::array<u16, most_pieces>> wide_codes;
+  std::vector<u32> high_codes;  // the second words, if there are any
   std::vector<u32> group_ends;
 
   // A table's pieces. A recipe is the piece's number above the columns of its queens, four bits each.

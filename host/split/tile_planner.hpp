@@ -20,6 +20,7 @@ struct TileUse {
   int probe_queens;
   u32 probe_groups;
   double probes;
+  u64 slice = ~u64{0};  // a longer list is planned this many placements at a time, for want of memory
 };
 
 // The list is in group order. Counting by lane gets one group in each byte, filled from its lowest bit.

@@ -75,8 +75,14 @@ Tiles::Tiles(const ListKey& key, const TileUse& use) : layout(use.layout) {
   for (u32 group = 0; group < key.groups; ++group) {
     for (const QuarterPlacement& placement : lister.list(group)) placements.push_back(placement.diagonals);
     groups.resize(placements.size(), static_cast<u16>(group));
+    if (placements.size() < use.slice && group + 1 < key.groups) continue;
+    add(placements, groups, use);
+    placements.clear();
+    groups.clear();
   }
+}
 
+void Tiles::add(std::span<const DiagonalSet> placements, std::span<const u16> groups, const TileUse& use) {
   const std::vector<TileSlots> plan = plan_tiles(placements, groups, use);
   std::vector<Planned> order;
   for (const TileSlots& slots : plan) {
@@ -86,14 +92,14 @@ Tiles::Tiles(const ListKey& key, const TileUse& use) : layout(use.layout) {
   }
   schedule(order, 0, 0, steps);
 
-  heads.resize(order.size());
-  rows.resize(order.size() * layout.rows());
-  for (size_t tile = 0; tile < order.size(); ++tile) {
-    const TileSlots& slots = *order[tile].slots;
-    heads[tile].shared = order[tile].shared;
-    std::ranges::transform(slots, heads[tile].group.begin(),
+  heads.reserve(heads.size() + order.size());
+  rows.reserve(heads.capacity() * layout.rows());
+  for (const auto [shared, slots] : order) {
+    heads.push_back({shared});
+    std::ranges::transform(*slots, heads.back().group.begin(),
                            [&](u32 index) { return index == empty_slot ? u16{0} : groups[index]; });
-    fill_rows(slots, placements, layout, &rows[tile * layout.rows()]);
+    rows.resize(rows.size() + layout.rows());
+    fill_rows(*slots, placements, layout, &rows[rows.size() - layout.rows()]);
   }
 }
 

@@ -25,6 +25,9 @@ struct Tiles {
     bool has_children = false;
   };
   std::vector<Step> steps;
+
+ private:
+  void add(std::span<const DiagonalSet> placements, std::span<const u16> groups, const TileUse& use);
 };
 
 }  // namespace queens::split

@@ -92,6 +92,13 @@ struct Columns {
 struct Rows {
   std::array<std::vector<Shape>, 2> shapes;  // by colour
   std::vector<Term> terms;
+
+  // The shapes that some term uses, a bit for each.
+  u32 needed(int colour) const {
+    u32 bits = 0;
+    for (const Term& term : terms) bits |= colour == 0 ? 1U << term.shape : term.partners;
+    return bits;
+  }
 };
 
 }  // namespace queens::split

@@ -24,7 +24,7 @@ class CpuWorker final : public Worker {
     const ListCache::Seat seat(cache_);
     if (!buffers_) buffers_.emplace();
     for (const Part part : parts) {
-      lists_.move_to(part.unit);
+      lists_.move_to(part.unit, control);
       const Count subtotal = lists_.rows().terms.empty() ? 0 : count(*lists_.columns(part.index), control);
       if (control.cancelled()) break;
       control.exclude_setup(lists_.take_setup_seconds());

@@ -32,7 +32,7 @@ class GpuWorker final : public Worker {
         run_ = &unit.run;
       }
       if (control.cancelled()) break;
-      lists_.move_to(part.unit);
+      lists_.move_to(part.unit, control);
       if (lists_.rows().terms.empty()) {
         control.deliver(part, {});
         continue;
@@ -125,8 +125,6 @@ class GpuWorker final : public Worker {
     parts_.push_back(part);
     batch_.terms.insert(batch_.terms.end(), rows.terms.begin(), rows.terms.end());
 
-    std::array<u32, 2> needed{};
-    for (const Term& term : rows.terms) needed = {needed[0] | 1U << term.shape, needed[1] | term.partners};
     std::vector<std::pair<Join, DeviceBatch::Join>> joins;
     for (int colour = 0; colour < 2; ++colour) {
       product.planes[colour] = batch_.counts;
@@ -134,7 +132,7 @@ class GpuWorker final : public Worker {
       for (size_t shape = 0; shape < rows.shapes[colour].size(); ++shape, batch_.counts += columns.plane_size[colour]) {
         bytes_ += sizeof(u32) * columns.plane_size[colour];
         for (const Rectangle& rectangle : columns.rectangles[colour]) {
-          if ((needed[colour] >> shape & 1) == 0 || rectangle.empty()) continue;
+          if ((rows.needed(colour) >> shape & 1) == 0 || rectangle.empty()) continue;
           const Join join(rows.shapes[colour][shape], rectangle);
           joins.push_back(
               {join, {probe_list(join.probing), 0, 0, join.offset, batch_.counts + rectangle.offset, rectangle.pitch}});
