@@ -24,8 +24,8 @@ std::unique_ptr<Worker> backtrack::make_gpu_worker(const Prefixes& /*prefixes*/,
   fail_without_kernels();
 }
 
-std::unique_ptr<Worker> split::make_gpu_worker(const Numbering& /*numbering*/, ListCache& /*cache*/,
-                                               const Gpu& /*gpu*/) {
+std::unique_ptr<Worker> split::make_gpu_worker(const Numbering& /*numbering*/, ListCache& /*cache*/, const Gpu& /*gpu*/,
+                                               std::optional<Counting> /*counting*/) {
   fail_without_kernels();
 }
 

@@ -102,7 +102,7 @@ void DeviceCounter::State::join(const DeviceBatch& batch, const ProbeLists& prob
   std::map<std::pair<int, int>, std::vector<DeviceBatch::Join>> launches;
   for (const DeviceBatch::Join& each : batch.joins) {
     const DeviceBatch::List& probing = batch.lists[each.list];
-    const int warps = static_cast<int>(std::bit_ceil(divide_up<u32>(probing.groups, staged_groups)));
+    const int warps = static_cast<int>(std::bit_ceil(divide_up<u32>(probing.groups, each.by_hit ? 1 : staged_groups)));
     int threads = gpu::warp_size * std::min(warps, most_threads / gpu::warp_size);
     int tables = use_tables ? std::max(2, divide_up(probing.rows.queens, 2)) : 0;
     // A small shared memory first costs warps, and then the tables.

@@ -27,6 +27,7 @@ struct DeviceBatch {
     DiagonalShift offset;
     u64 counts = 0;  // where its rectangle starts
     u32 pitch = 0;
+    bool by_hit = false;  // or by lane, as its tiles were planned
   };
   // Some cells of one class, to be multiplied out for the terms of one part.
   struct Product {
@@ -55,7 +56,7 @@ class DeviceCounter {
   DeviceCounter(const Gpu& gpu, TileLayout layout);
   ~DeviceCounter();
 
-  // Tiles and cells stay on the device from batch to batch. The tiles must be planned for counting by lane.
+  // Tiles and cells stay on the device from batch to batch.
   u32 add_tiles(std::span<const TileHead> heads, std::span<const TileRow> rows);
   u64 add_cells(std::span<const Cell> cells);
   u64 resident_bytes() const;

@@ -3,6 +3,7 @@
 // The block tabulates in shared memory what each two queens of a probe allow. A warp sieves its group, and then works
 // as four teams of eight lanes: a team takes a probe, and each lane 64 bits of the tile. A GPU has no bytewise
 // popcount, so lanes count hits bit by bit in carry-save form, and count bytes only at the end of a group.
+// Where hits are rare, any placement may lie anywhere in the tile, and each bit's count is recorded alone.
 #pragma once
 
 #include "kernels/split_lists.cuh"
@@ -108,6 +109,27 @@ class TileJoin {
     if constexpr (tables > 0) fill_tables();
     __syncthreads();
 
+    join_.by_hit ? count_by_hit() : count_by_lane();
+    for (int step = gpu::warp_size / 2; step > 0; step /= 2) hits_ += __shfl_down_sync(gpu::whole_warp, hits_, step);
+    if (lane() < 2 && probes_ != 0) atomicAdd(launch_.totals + lane(), lane() == 0 ? hits_ : probes_);
+  }
+
+ private:
+  __device__ static u32 lane() { return threadIdx.x % gpu::warp_size; }
+  __device__ static u32 team() { return lane() / team_lanes; }
+  __device__ static u32 member() { return threadIdx.x % team_lanes; }
+
+  __device__ void count_by_hit() {
+    for (u32 group = threadIdx.x / gpu::warp_size; group < list_.groups; group += blockDim.x / gpu::warp_size) {
+      const auto [ones, twos, fours] = count_group(group);
+      for (u64 rest = ones | twos | fours; rest != 0; rest &= rest - 1) {
+        const int bit = lowest_index(rest);
+        record(64 * member() + bit, group, (ones >> bit & 1) + 2 * (twos >> bit & 1) + 4 * (fours >> bit & 1));
+      }
+    }
+  }
+
+  __device__ void count_by_lane() {
     const u32 stride = blockDim.x / gpu::warp_size * staged_groups;
     for (u32 first = threadIdx.x / gpu::warp_size * staged_groups; first < list_.groups; first += stride) {
       const u32 groups = list_.groups - first < staged_groups ? list_.groups - first : staged_groups;
@@ -121,18 +143,11 @@ class TileJoin {
       const u32 group = lane() % staged_groups;
       for (u32 byte = lane() / staged_groups; byte < tile_lanes && group < groups;
            byte += gpu::warp_size / staged_groups) {
-        record(byte, first + group, reinterpret_cast<const u8*>(warp_.staged[group])[byte]);
+        record(8 * byte, first + group, reinterpret_cast<const u8*>(warp_.staged[group])[byte]);
       }
       __syncwarp();
     }
-    for (int step = gpu::warp_size / 2; step > 0; step /= 2) hits_ += __shfl_down_sync(gpu::whole_warp, hits_, step);
-    if (lane() < 2 && probes_ != 0) atomicAdd(launch_.totals + lane(), lane() == 0 ? hits_ : probes_);
   }
-
- private:
-  __device__ static u32 lane() { return threadIdx.x % gpu::warp_size; }
-  __device__ static u32 team() { return lane() / team_lanes; }
-  __device__ static u32 member() { return threadIdx.x % team_lanes; }
 
   // Queens past the last allow everything, which rounds a probe up to whole tables.
   __device__ void fill_squares() {
@@ -193,9 +208,9 @@ class TileJoin {
     return fits;
   }
 
-  __device__ void record(u32 byte, u32 group, u32 count) {
+  __device__ void record(u32 slot, u32 group, u32 count) {
     if (count == 0) return;
-    atomicAdd(&launch_.counts[join_.counts + launch_.heads[tile_].group[8 * byte] * join_.pitch + group], count);
+    atomicAdd(&launch_.counts[join_.counts + launch_.heads[tile_].group[slot] * join_.pitch + group], count);
     hits_ += count;
   }
 
@@ -209,7 +224,7 @@ class TileJoin {
         fits[i] = allowed_by(__shfl_sync(gpu::whole_warp, code, source)) & (source < probes ? ~u64{0} : 0);
       }
       for (u64 eights = counters.add(fits); eights != 0; eights &= eights - 1)
-        record(8 * member() + lowest_index(eights) / 8, group, 8);
+        record(64 * member() + lowest_index(eights), group, 8);
     }
   }
 

@@ -20,10 +20,10 @@ class ListCache {
   // Throws InputError if `memory` is too little for one worker.
   void prepare(u64 memory, int workers);
 
-  // Lets only as many workers hold their buffers as the budget has room for.
+  // Lets only as many threads hold their buffers as the budget has room for.
   class Seat {
    public:
-    explicit Seat(ListCache& cache) : seats_(*cache.seats_) { seats_.acquire(); }
+    explicit Seat(std::counting_semaphore<>& seats) : seats_(seats) { seats_.acquire(); }
     Seat(const Seat&) = delete;
     Seat& operator=(const Seat&) = delete;
     ~Seat() { seats_.release(); }
@@ -31,6 +31,7 @@ class ListCache {
    private:
     std::counting_semaphore<>& seats_;
   };
+  Seat worker_seat() { return Seat(*seats_); }
   bool seats_are_scarce() const { return seats_are_scarce_; }
 
   // One worker's hold on the lists of the unit that it is working on.
@@ -48,6 +49,7 @@ class ListCache {
   Budget run_budget_;
   Budget probe_budget_;
   std::optional<std::counting_semaphore<>> seats_;
+  std::optional<std::counting_semaphore<>> planner_seats_;
   bool seats_are_scarce_ = false;
   u64 planners_ = 1;
   u64 slice_ = 0;
@@ -67,7 +69,7 @@ class ListCache::User {
   std::shared_ptr<const Columns> columns(u32 part);
   std::shared_future<std::shared_ptr<const Tiles>> request_tiles(const Join& join, Counting counting);
   std::shared_ptr<const Probes> probes(const Join& join, const Rectangle& rectangle, Counting counting);
-  // How many lists this worker has the memory to plan at once.
+  // How many lists there is the memory to plan at once.
   u64 planners() const { return cache_.planners_; }
   bool keeps_tiles() const { return !run_shelves_->tiles.full(); }
 
@@ -75,7 +77,7 @@ class ListCache::User {
   double take_setup_seconds() { return setup_seconds_.exchange(0); }
 
  private:
-  void thin_out(const Layer& layer, Control& control);
+  void thin_out(const Layer& layer, u64 unit, Control& control);
   template <class Build>
   auto timed(Build build, double share = 1);
 

@@ -21,7 +21,7 @@ class CpuWorker final : public Worker {
   CpuWorker(ListCache& cache, std::optional<Counting> counting) : cache_(cache), lists_(cache), forced_(counting) {}
 
   void run(std::span<const Part> parts, Control& control) override {
-    const ListCache::Seat seat(cache_);
+    const ListCache::Seat seat = cache_.worker_seat();
     if (!buffers_) buffers_.emplace();
     for (const Part part : parts) {
       lists_.move_to(part.unit, control);

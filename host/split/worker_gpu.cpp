@@ -7,6 +7,7 @@
 #include "host/split/workers.hpp"
 #include "kernels/device.hpp"
 #include "kernels/split.hpp"
+#include "kernels/tuning.hpp"
 
 namespace queens::split {
 namespace {
@@ -16,8 +17,9 @@ constexpr u64 batch_cost = 40'000'000'000;
 
 class GpuWorker final : public Worker {
  public:
-  GpuWorker(const Numbering& numbering, ListCache& cache, const Gpu& gpu)
+  GpuWorker(const Numbering& numbering, ListCache& cache, const Gpu& gpu, std::optional<Counting> counting)
       : numbering_(numbering),
+        forced_(counting),
         lists_(cache),
         device_(gpu, {numbering.quarter_side()}),
         // Room for the other workers on this card, and for a buffer to grow.
@@ -53,6 +55,11 @@ class GpuWorker final : public Worker {
     std::array<u64, cell_classes> first_cells{};
   };
 
+  Counting counting(int queens) const {
+    const int percent = gpu::tuning("SPLIT_HIT_PERCENT", 62, 0, 101);
+    return forced_.value_or(100 * queens < percent * numbering_.problem().size ? Counting::by_lane : Counting::by_hit);
+  }
+
   void forget_residents() {
     device_.forget_residents();
     tiles_.clear();
@@ -83,17 +90,18 @@ class GpuWorker final : public Worker {
 
   // Plans and uploads the tiles that are not on the device yet, a wave of lists at a time.
   void send_tiles(std::span<const std::pair<Join, DeviceBatch::Join>> joins, Control& control) {
-    std::map<ListKey, const Join*> missing;
+    std::map<ListKey, std::pair<const Join*, Counting>> missing;
     for (const auto& [join, placed] : joins) {
-      if (!tiles_.contains(join.tiled)) missing[join.tiled] = &join;
+      if (!tiles_.contains(join.tiled))
+        missing[join.tiled] = {&join, placed.by_hit ? Counting::by_hit : Counting::by_lane};
     }
     const auto start = std::chrono::steady_clock::now();
     while (!missing.empty() && !control.cancelled()) {
       std::vector<std::pair<ListKey, std::future<std::shared_ptr<const Tiles>>>> wave;
       while (!missing.empty() && wave.size() < lists_.planners()) {
         const auto next = missing.extract(missing.begin());
-        wave.emplace_back(next.key(), std::async(std::launch::async, [this, join = next.mapped()] {
-                            return lists_.request_tiles(*join, Counting::by_lane).get();
+        wave.emplace_back(next.key(), std::async(std::launch::async, [this, use = next.mapped()] {
+                            return lists_.request_tiles(*use.first, use.second).get();
                           }));
       }
       for (auto& [key, planned] : wave) {
@@ -127,6 +135,7 @@ class GpuWorker final : public Worker {
 
     std::vector<std::pair<Join, DeviceBatch::Join>> joins;
     for (int colour = 0; colour < 2; ++colour) {
+      const bool by_hit = counting(lists_.layer().scheme().queens(colour)) == Counting::by_hit;
       product.planes[colour] = batch_.counts;
       product.plane_size[colour] = columns.plane_size[colour];
       for (size_t shape = 0; shape < rows.shapes[colour].size(); ++shape, batch_.counts += columns.plane_size[colour]) {
@@ -134,8 +143,9 @@ class GpuWorker final : public Worker {
         for (const Rectangle& rectangle : columns.rectangles[colour]) {
           if ((rows.needed(colour) >> shape & 1) == 0 || rectangle.empty()) continue;
           const Join join(rows.shapes[colour][shape], rectangle);
-          joins.push_back(
-              {join, {probe_list(join.probing), 0, 0, join.offset, batch_.counts + rectangle.offset, rectangle.pitch}});
+          joins.push_back({join,
+                           {probe_list(join.probing), 0, 0, join.offset, batch_.counts + rectangle.offset,
+                            rectangle.pitch, by_hit}});
         }
       }
     }
@@ -158,6 +168,7 @@ class GpuWorker final : public Worker {
   }
 
   const Numbering& numbering_;
+  std::optional<Counting> forced_;
   ListCache::User lists_;
   DeviceCounter device_;
   u64 memory_;  // for a batch, and as much again for what is resident
@@ -175,8 +186,9 @@ class GpuWorker final : public Worker {
 
 }  // namespace
 
-std::unique_ptr<Worker> make_gpu_worker(const Numbering& numbering, ListCache& cache, const Gpu& gpu) {
-  return std::make_unique<GpuWorker>(numbering, cache, gpu);
+std::unique_ptr<Worker> make_gpu_worker(const Numbering& numbering, ListCache& cache, const Gpu& gpu,
+                                        std::optional<Counting> counting) {
+  return std::make_unique<GpuWorker>(numbering, cache, gpu, counting);
 }
 
 }  // namespace queens::split

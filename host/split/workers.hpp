@@ -14,7 +14,8 @@ inline constexpr int workers_per_gpu = 3;
 
 // Tests force `counting`; by default each colour gets the faster.
 std::unique_ptr<Worker> make_cpu_worker(ListCache& cache, std::optional<Counting> counting = {});
-std::unique_ptr<Worker> make_gpu_worker(const Numbering& numbering, ListCache& cache, const Gpu& gpu);
+std::unique_ptr<Worker> make_gpu_worker(const Numbering& numbering, ListCache& cache, const Gpu& gpu,
+                                        std::optional<Counting> counting = {});
 std::unique_ptr<Worker> make_audit_worker(const Numbering& numbering);
 
 }  // namespace queens::split

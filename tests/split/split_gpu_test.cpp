@@ -9,11 +9,11 @@ using namespace queens::split::test;
 namespace {
 
 // A smaller shared memory than the card has makes the join take its narrower launches.
-std::unique_ptr<Worker> gpu_worker(Bench& bench, u64 shared_memory = ~u64{0}) {
+std::unique_ptr<Worker> gpu_worker(Bench& bench, std::optional<Counting> counting = {}, u64 shared_memory = ~u64{0}) {
   Gpu gpu = find_gpus().usable.at(0);
   gpu::bind_thread(gpu.index);
   gpu.shared_memory = std::min(gpu.shared_memory, shared_memory);
-  return make_gpu_worker(bench.numbering, bench.cache, gpu);
+  return make_gpu_worker(bench.numbering, bench.cache, gpu, counting);
 }
 
 }  // namespace
@@ -34,8 +34,9 @@ TEST_CASE("the split's kernels match the CPU on parts with many groups", "[gpu]"
   Bench bench(whole_board(15));
   const std::vector<Part> parts{bench.random_part(4, random), bench.random_part(5, random)};
   const Subtotals expected = bench.run(make_cpu_worker(bench.cache), parts);
-  CHECK(bench.run(gpu_worker(bench), parts) == expected);
-  CHECK(bench.run(gpu_worker(bench, 20 << 10), parts) == expected);
+  CHECK(bench.run(gpu_worker(bench, Counting::by_lane), parts) == expected);
+  CHECK(bench.run(gpu_worker(bench, Counting::by_hit), parts) == expected);
+  CHECK(bench.run(gpu_worker(bench, {}, 20 << 10), parts) == expected);
 }
 
 TEST_CASE("the split's kernels match the CPU on sampled parts of large boards", "[gpu]") {
@@ -50,5 +51,7 @@ TEST_CASE("the split's kernels match the CPU on sampled parts of large boards", 
     parts = {bench.random_part(layer, random)};
     expected = bench.run(make_cpu_worker(bench.cache), parts);
   }
+  // Each way on its usual ground, and counting by hit where a bit's count passes seven.
   CHECK(bench.run(gpu_worker(bench), parts) == expected);
+  if (size == 24) CHECK(bench.run(gpu_worker(bench, Counting::by_hit), parts) == expected);
 }

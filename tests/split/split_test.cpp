@@ -10,6 +10,16 @@ using namespace queens;
 using namespace queens::split;
 using namespace queens::split::test;
 
+namespace {
+
+struct Never : Control {
+  bool cancelled() const override { return false; }
+  int bound() const override { return 0; }
+  void deliver(Part /*part*/, Tally /*tally*/) override {}
+};
+
+}  // namespace
+
 TEST_CASE("the split agrees with backtracking, in both variants and both ways of counting", "[arithmetic]") {
   for (int size = 1; size <= 12; ++size) {
     const Count expected = by_backtracking(whole_board(size));
@@ -90,11 +100,7 @@ TEST_CASE("a lane that passes 255 is still counted exactly") {
   join.offset = {31, 31};
   const Tiles tiles(key, {{16}, Counting::by_lane, 6, 1, 100});
   const Probes probes(key, Counting::by_lane);
-  struct Never : Control {
-    bool cancelled() const override { return false; }
-    int bound() const override { return 0; }
-    void deliver(Part /*part*/, Tally /*tally*/) override {}
-  } const never;
+  const Never never;
   queens::test::on_each_simd_target([&] {
     JoinScratch scratch;
     Plane plane;
@@ -103,6 +109,51 @@ TEST_CASE("a lane that passes 255 is still counted exactly") {
                    never) == length * length);
     CHECK(plane.counts()[0] == length * length);
   });
+}
+
+TEST_CASE("a list that is planned in slices gives the same counts") {
+  Family family{8, 4, {}, std::vector<u16>(1 << 8)};
+  family.allowed.fill(0xff);
+  for (LineSet set = 0; set < 1 << 8; ++set) {
+    if (count_bits(set) != 4) continue;
+    family.index_of[set] = static_cast<u16>(family.sets.size());
+    family.sets.push_back(set);
+  }
+  const ListKey key{&family, 0b10100101, 0, static_cast<u32>(family.sets.size())};
+  const Join join({key.rows, key.rows}, {key, key});
+  constexpr u32 pitch = 5 * Rectangle::pitch_unit;
+  const Counting counting = GENERATE(Counting::by_lane, Counting::by_hit);
+  const auto counts = [&](u64 slice) {
+    const Tiles tiles(key, {{8}, counting, 4, key.groups, 1000, slice});
+    JoinScratch scratch;
+    Plane plane;
+    plane.clear(size_t{key.groups} * pitch);
+    REQUIRE(run_join({join, tiles, Probes(key, counting), counting, plane.counts().data(), pitch}, scratch, Never()) >
+            0);
+    return std::pair(std::vector(plane.counts().begin(), plane.counts().end()), tiles.heads.size());
+  };
+  const auto [whole, few_tiles] = counts(1'000'000);
+  const auto [sliced, more_tiles] = counts(100);
+  CHECK(more_tiles > few_tiles);
+  CHECK(sliced == whole);
+}
+
+TEST_CASE("only an estimate thins a large part out, and it says by how much") {
+  struct Timer : Never {
+    bool only_timing() const override { return true; }
+    void stands_for(double given) override { times = given; }
+    double times = 1;
+  } timer;
+  Never run;
+  std::mt19937 random(5);
+  Bench bench(whole_board(28));
+  const u64 unit = bench.random_part(5, random).unit;
+  ListCache::User lists(bench.cache);
+  lists.move_to(unit, timer);
+  const int sampled = count_bits(lists.rows().needed(1));
+  lists.move_to(unit, run);
+  CHECK(timer.times > 1);
+  CHECK(timer.times * sampled == count_bits(lists.rows().needed(1)));
 }
 
 TEST_CASE("products pass 64 bits exactly, and a wrapped count is refused") {
