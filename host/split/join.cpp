@@ -109,7 +109,7 @@ size_t sieve_list(Arrays<const u32, 3> from, size_t count, u32 blocked, Arrays<u
 
 Counting best_counting(int board, int queens) {
   // The larger a colour's share of the queens, the rarer its hits. Lanes hold out longer where a popcount is cheap.
-  const int percent = HWY_DYNAMIC_DISPATCH(has_byte_popcount)() ? 65 : 62;
+  const int percent = HWY_DYNAMIC_DISPATCH(has_byte_popcount)() ? 64 : 62;
   return 100 * queens < percent * board ? Counting::by_lane : Counting::by_hit;
 }
 
