@@ -17,7 +17,7 @@ struct PartLimits {
   u64 placements = 4'000'000;  // in a list of probes
   u64 cost = 20'000'000'000;   // modelled nanoseconds
 
-  // Longer, since the tiles of a list twice as long stop a third more of the probes.
+  // Longer, since the tiles of a list twice as long let a third fewer probes through.
   u64 tiled_placements() const { return 5 * placements; }
 };
 

@@ -74,7 +74,7 @@ void ListCache::User::move_to(u64 unit, Control& control) {
   run_ = &run;
 }
 
-// Planning all of a large part's tiles would leave an estimate time for very few samples, so it takes the first terms.
+// Planning all of a large part's tiles would leave an estimate time for very few samples, so it takes a few terms.
 void ListCache::User::thin_out(const Layer& layer, u64 unit, Control& control) {
   constexpr u64 affordable_placements = 8'000'000;
   const int heavy = layer.scheme().queens(0) > layer.scheme().queens(1) ? 0 : 1;

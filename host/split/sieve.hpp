@@ -16,7 +16,7 @@ inline constexpr size_t list_padding = 64;
 template <class Word, size_t arrays>
 using Arrays = std::array<Word*, arrays>;
 
-// Room for a sieved list of three arrays. Most of it is never touched.
+// Room for a sieved list of up to three arrays. Much of it is never touched.
 class SieveBuffer {
  public:
   // The contents are lost if it has to grow.
