@@ -83,10 +83,6 @@ u64 join_any(const JoinTask& task, JoinScratch& scratch, const Control& control)
   return join_pieces<most_pieces>(task, scratch, control);
 }
 
-size_t sieve_three(Arrays<const u32, 3> from, size_t count, u32 blocked, Arrays<u32, 3> to) {
-  return sieve<0>(from, count, blocked, to);
-}
-
 bool has_byte_popcount() { return HWY_TARGET == HWY_AVX3_DL || HWY_ARCH_ARM; }
 
 }  // namespace queens::split::HWY_NAMESPACE
@@ -96,15 +92,10 @@ HWY_AFTER_NAMESPACE();
 namespace queens::split {
 
 HWY_EXPORT(join_any);
-HWY_EXPORT(sieve_three);
 HWY_EXPORT(has_byte_popcount);
 
 u64 run_join(const JoinTask& task, JoinScratch& scratch, const Control& control) {
   return HWY_DYNAMIC_DISPATCH(join_any)(task, scratch, control);
-}
-
-size_t sieve_list(Arrays<const u32, 3> from, size_t count, u32 blocked, Arrays<u32, 3> to) {
-  return HWY_DYNAMIC_DISPATCH(sieve_three)(from, count, blocked, to);
 }
 
 Counting best_counting(int board, int queens) {

@@ -11,6 +11,8 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+
 #include "host/split/sieve.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -88,10 +90,10 @@ HWY_NOINLINE HWY_FLATTEN size_t sieve(const Arrays<const u32, arrays> from, size
           [&](size_t a) HWY_ATTR { hn::StoreU(compress(values[i][first + a], passing), words, to[first + a] + kept); });
       kept += hn::CountTrue(words, passing);
     });
-    at += vectors * vector_words;
   };
-  while (at + batch * vector_words <= count) pass.template operator()<batch>(true);
-  while (at < count) pass.template operator()<1>(hn::FirstN(words, std::min(vector_words, count - at)));
+  for (; at + batch * vector_words <= count; at += batch * vector_words) pass.template operator()<batch>(true);
+  for (; at < count; at += vector_words)
+    pass.template operator()<1>(hn::FirstN(words, std::min(vector_words, count - at)));
   return kept;
 }
 
