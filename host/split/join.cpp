@@ -99,9 +99,8 @@ u64 run_join(const JoinTask& task, JoinScratch& scratch, const Control& control)
 }
 
 Counting best_counting(int board, int queens) {
-  // The larger a colour's share of the queens, the rarer its hits. Lanes hold out longer where a popcount is cheap.
-  const int percent = HWY_DYNAMIC_DISPATCH(has_byte_popcount)() ? 64 : 62;
-  return 100 * queens < percent * board ? Counting::by_lane : Counting::by_hit;
+  // Lanes hold out longer where a popcount is cheap.
+  return counting_for(board, queens, usual_hit_percent + (HWY_DYNAMIC_DISPATCH(has_byte_popcount)() ? 2 : 0));
 }
 
 }  // namespace queens::split

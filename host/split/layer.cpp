@@ -77,7 +77,7 @@ u64 Layer::cost_of_d(double us, double vs) const {
 
 // Memory limits both sides. Time limits the side where the heavier colour probes, since its tiles sieve best when long.
 void Layer::cut_blocks(PartLimits limits) {
-  const int heavy = scheme_.queens(0) > scheme_.queens(1) ? 0 : 1;
+  const int heavy = scheme_.heavier_colour();
   std::array<u64, 2> blocks{};
   std::array<double, 2> sets{};
   for (int side = 0; side < 2; ++side) {

@@ -77,7 +77,7 @@ void ListCache::User::move_to(u64 unit, Control& control) {
 // Planning all of a large part's tiles would leave an estimate time for very few samples, so it takes a few terms.
 void ListCache::User::thin_out(const Layer& layer, u64 unit, Control& control) {
   constexpr u64 affordable_placements = 8'000'000;
-  const int heavy = layer.scheme().queens(0) > layer.scheme().queens(1) ? 0 : 1;
+  const int heavy = layer.scheme().heavier_colour();
   const size_t affordable = 1 + affordable_placements / (1 + layer.longest_tiled());
   if (affordable >= rows_.terms.size()) return;
   const int before = count_bits(rows_.needed(heavy));

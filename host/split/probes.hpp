@@ -15,6 +15,12 @@ enum class Counting {
   by_hit,   // hits are looked up one by one, so tiles are free to mix column sets and share more diagonals
 };
 
+// The larger a colour's share of the queens, the rarer its hits. Each backend says from what share lookups pay.
+inline constexpr int usual_hit_percent = 62;
+constexpr Counting counting_for(int board, int queens, int hit_percent) {
+  return 100 * queens < hit_percent * board ? Counting::by_lane : Counting::by_hit;
+}
+
 // Piece p's number is also its row in table p.
 inline constexpr u32 pieces_per_table = 4096;
 inline constexpr int most_pieces = 4;

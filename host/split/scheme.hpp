@@ -38,6 +38,7 @@ class Scheme {
   int width(Role role) const { return lines_of_parity(board_, role == Role::a || role == Role::u ? 0 : 1); }
   int size(Role role) const { return role == Role::a || role == Role::u ? size_ : size_ - board_ % 2; }
   int queens(int colour) const { return colour == 0 ? size(Role::a) + size(Role::d) : board_ - queens(0); }
+  int heavier_colour() const { return queens(0) > queens(1) ? 0 : 1; }
 
   // The sets that are visited in this role, by rank. Sets that are turns of each other are adjacent.
   std::vector<LineSet> sets(Role role) const;

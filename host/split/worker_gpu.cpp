@@ -56,8 +56,8 @@ class GpuWorker final : public Worker {
   };
 
   Counting counting(int queens) const {
-    const int percent = gpu::tuning("SPLIT_HIT_PERCENT", 62, 0, 101);
-    return forced_.value_or(100 * queens < percent * numbering_.problem().size ? Counting::by_lane : Counting::by_hit);
+    const int percent = gpu::tuning("SPLIT_HIT_PERCENT", usual_hit_percent, 0, 101);
+    return forced_.value_or(counting_for(numbering_.problem().size, queens, percent));
   }
 
   void forget_residents() {
