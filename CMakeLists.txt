@@ -33,12 +33,12 @@ add_library(queens_host OBJECT ${host_sources})
 target_link_libraries(queens_host PUBLIC queens_internal)
 queens_unify(queens_host)
 # Left to regroup the join's sums, g++ spills them.
-set_source_files_properties(host/split/join.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
+set_source_files_properties(host/engines/split/join.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
 # What feeds the kernels, or else the one file that stands in for both.
 list(FILTER feeder_sources INCLUDE REGEX "/worker_gpu\\.cpp$")
 if(NOT queens_with_gpu)
-  set(feeder_sources host/no_gpu.cpp)
+  set(feeder_sources host/engines/no_gpu.cpp)
 endif()
 add_library(queens_feeders OBJECT ${feeder_sources})
 target_link_libraries(queens_feeders PUBLIC queens_internal)

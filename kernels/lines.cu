@@ -42,28 +42,28 @@ struct Shared {
       : sums(lanes * sizeof(Node)),
         squares(sums + sizeof(int) * lanes * board.line_count()),
         fields(squares + sizeof(u32) * 2 * max_side),
-        bytes(fields + sizeof(Fixed) * lanes * Layout(board).fields) {}
+        bytes(fields + sizeof(Fixed) * lanes * FieldOffsets(board).fields) {}
 };
 
-// A block takes `lanes` nodes. Each has a team of threads, who divide its rows and lines between them.
+// A block takes `lanes` nodes. Each has a group of threads, who divide its rows and lines between them.
 __global__ void __launch_bounds__(gpu::warp_size* most_members)
     relax(const __grid_constant__ Board board, int lanes, int bound, Top top, Relaxed relaxed) {
-  const Layout layout(board);
-  const int granules = layout.inherited / Layout::granule;
+  const FieldOffsets layout(board);
+  const int granules = layout.inherited / FieldOffsets::granule;
   const Shared offsets(board, lanes);
   auto* const memory = gpu::dynamic_shared<unsigned char>();
   auto* const nodes = reinterpret_cast<Node*>(memory);
   auto* const slots = reinterpret_cast<u32*>(memory + offsets.squares);
   auto* const cells = slots + max_side;
   const int lane = threadIdx.x % lanes;
-  const Team team{static_cast<int>(threadIdx.x) / lanes, static_cast<int>(blockDim.x) / lanes};
+  const LaneGroup group{static_cast<int>(threadIdx.x) / lanes, static_cast<int>(blockDim.x) / lanes};
   const Field fields{reinterpret_cast<Fixed*>(memory + offsets.fields) + lane, lanes};
   const Sums sums{reinterpret_cast<int*>(memory + offsets.sums) + lane, lanes};
 
   // Spare lanes repeat the last node, and write nothing.
   const int wanted = static_cast<int>(blockIdx.x) * lanes + lane;
   const size_t at = std::min(wanted, relaxed.count - 1);
-  team.each(1, [&](int) { nodes[lane] = top.nodes[at]; });
+  group.each(1, [&](int) { nodes[lane] = top.nodes[at]; });
   const Node& node = nodes[lane];
   for (int row = threadIdx.x; row < board.size.rows; row += blockDim.x) {
     slots[row] = cells[row] = 0;
@@ -72,38 +72,38 @@ __global__ void __launch_bounds__(gpu::warp_size* most_members)
       cells[row] |= nodes[other].cells_in(board, row);
     }
   }
-  team.each(granules, [&](int index) {
+  group.each(granules, [&](int index) {
     Granule granule{};
     if (node.warm) granule = top.inherited[at * granules + index];
-    for (int within = 0; within < Layout::granule; ++within) {
-      const int field = index * Layout::granule + within;
+    for (int within = 0; within < FieldOffsets::granule; ++within) {
+      const int field = index * FieldOffsets::granule + within;
       fields.set(field, node.warm ? granule.values[within] : layout.cold(board, field));
     }
   });
-  for (int family = 0; family < family_count; ++family) {
-    team.each(board.lines(family), [&](int index) {
-      fields.set(layout.status + board.first(family) + index, status_of(board, node, {family, index}));
+  for (int direction = 0; direction < direction_count; ++direction) {
+    group.each(board.lines(direction), [&](int index) {
+      fields.set(layout.status + board.first(direction) + index, status_of(board, node, {direction, index}));
     });
   }
 
-  const Relaxation relaxation(board, layout, team, fields, sums, slots, cells);
+  const Relaxation relaxation(board, layout, group, fields, sums, slots, cells);
   const Steps steps = steps_for(board, node);
-  relaxation.improve(steps.share, steps.weight, steps.bonus, steps.toll);
+  relaxation.improve(steps.share, steps.weight, steps.bonus, steps.queen_price);
   const int slack = relaxation.judge(bound);
 
   const bool real = wanted < relaxed.count;
-  if (real && team.member == 0) {
+  if (real && group.member == 0) {
     relaxed.nodes[at] = node;
     relaxed.slack[at] = static_cast<Fixed>(slack);
   }
   if (!real || slack < 0) return;
-  for (int line = team.member; line < board.line_count(); line += team.members) {
+  for (int line = group.member; line < board.line_count(); line += group.members) {
     relaxed.verdicts[static_cast<size_t>(line) * relaxed.count + at] = static_cast<Fixed>(fields[layout.terms + line]);
   }
-  for (int index = team.member; index < granules; index += team.members) {
+  for (int index = group.member; index < granules; index += group.members) {
     Granule granule;
-    for (int within = 0; within < Layout::granule; ++within) {
-      granule.values[within] = static_cast<Fixed>(fields[index * Layout::granule + within]);
+    for (int within = 0; within < FieldOffsets::granule; ++within) {
+      granule.values[within] = static_cast<Fixed>(fields[index * FieldOffsets::granule + within]);
     }
     relaxed.inherited[at * granules + index] = granule;
   }
@@ -148,7 +148,7 @@ class GpuFrontier final : public Frontier {
  public:
   GpuFrontier(const Board& board, const Gpu& device)
       : board_(board),
-        inherited_(Layout(board).inherited / Layout::granule),
+        inherited_(FieldOffsets(board).inherited / FieldOffsets::granule),
         lanes_(lanes_for(board, device)),
         members_(std::min(board.size.rows, gpu::tuning("LINES_TEAM", divide_up(board.size.rows, 2), 1, most_members))),
         batch_(static_cast<size_t>(gpu::tuning("LINES_BLOCKS", 4, 1, 64)) * device.multiprocessors * lanes_),
@@ -166,7 +166,7 @@ class GpuFrontier final : public Frontier {
   }
 
   // A root soon has many descendants. Few at a time keeps the parts' deliveries frequent.
-  size_t appetite() const override { return size_ < batch_ ? divide_up<size_t>(batch_ - size_, 8) : 0; }
+  size_t wanted_nodes() const override { return size_ < batch_ ? divide_up<size_t>(batch_ - size_, 8) : 0; }
 
   void push(std::span<const Node> roots) override {
     if (roots.empty()) return;

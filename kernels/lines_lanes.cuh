@@ -1,4 +1,4 @@
-// The relaxation for one CUDA thread: a lane is an int, its arrays are in shared memory, and its team is its block.
+// The relaxation for one CUDA thread: a lane is an int, its arrays are in shared memory, and its group is its block.
 // The functions are named as Highway's are, and give the same values.
 #pragma once
 
@@ -45,7 +45,7 @@ using Sums = Strided<int>;
 
 // What one instruction moves to or from global memory.
 struct alignas(16) Granule {
-  Fixed values[Layout::granule];
+  Fixed values[FieldOffsets::granule];
 };
 
 struct Total {
@@ -55,7 +55,7 @@ struct Total {
   constexpr Lanes clamped() const { return saturated(sum); }
 };
 
-struct Team {
+struct LaneGroup {
   int member;
   int members;
 

@@ -6,23 +6,23 @@
 
 namespace queens::lines {
 
-// Each family has at most one occupied line per queen, and exactly one if the queens are independent.
+// Each direction has at most one occupied line per queen, and exactly one if the queens are independent.
 QUEENS_SHARED bool count_lines(const Board& board, Node& node) {
   bool possible = true;
-  for (int family = 0; family < family_count; ++family) {
-    const int needed = count_bits(node.waiting(board, family));
-    const u64 undecided = node.undecided(board, family);
+  for (int direction = 0; direction < direction_count; ++direction) {
+    const int needed = count_bits(node.waiting(board, direction));
+    const u64 undecided = node.undecided(board, direction);
     const int most = needed + count_bits(undecided);
     possible = possible && needed <= board.queens && (most >= board.queens || !board.independent);
-    if (needed == board.queens) node.empty[family] |= undecided;
-    if (most == board.queens && board.independent) node.needed[family] |= undecided;
+    if (needed == board.queens) node.empty[direction] |= undecided;
+    if (most == board.queens && board.independent) node.needed[direction] |= undecided;
   }
   return possible;
 }
 
 // A line with no slot is empty.
 QUEENS_SHARED bool find_slots(const Board& board, Node& node) {
-  LineSet live = board.given;
+  LineMasks live = board.given;
   int count = 0;
   for (u64 rows = board.all(row_lines) & ~node.empty[row_lines]; rows != 0; rows &= rows - 1) {
     const int row = lowest_index(rows);
@@ -32,16 +32,16 @@ QUEENS_SHARED bool find_slots(const Board& board, Node& node) {
   }
   node.slots = count;
   u64 clashes = 0;
-  for (int family = 0; family < family_count; ++family) {
-    node.empty[family] |= board.all(family) & ~live[family];
-    clashes |= node.empty[family] & node.needed[family];
+  for (int direction = 0; direction < direction_count; ++direction) {
+    node.empty[direction] |= board.all(direction) & ~live[direction];
+    clashes |= node.empty[direction] & node.needed[direction];
   }
   return clashes == 0 && count >= board.queens;
 }
 
 // The cells on four empty lines, which are safe for certain. `last_hopes` gets each line that is some cell's only
 // other.
-QUEENS_SHARED int count_lost(const Board& board, Node& node, LineSet& last_hopes) {
+QUEENS_SHARED int count_lost(const Board& board, Node& node, LineMasks& last_hopes) {
   int lost = 0;
   int count = 0;
   for (u64 rows = board.all(row_lines) & ~node.needed[row_lines]; rows != 0; rows &= rows - 1) {
@@ -64,8 +64,9 @@ QUEENS_SHARED int count_lost(const Board& board, Node& node, LineSet& last_hopes
 
 // Under --total a queen is safe unless she shares a line, and each line short of four a queen serves at most two.
 QUEENS_SHARED int unattacked_queens(const Board& board, const Node& node) {
-  int shared = family_count * board.queens;
-  for (int family = 0; family < family_count; ++family) shared -= count_bits(node.waiting(board, family));
+  int shared = direction_count * board.queens;
+  for (int direction = 0; direction < direction_count; ++direction)
+    shared -= count_bits(node.waiting(board, direction));
   return board.total ? std::max(0, board.queens - 2 * shared) : 0;
 }
 
@@ -73,14 +74,14 @@ QUEENS_SHARED int unattacked_queens(const Board& board, const Node& node) {
 QUEENS_SHARED bool settle(const Board& board, Node& node, int bound) {
   for (u64 forced = 1; forced != 0;) {
     if (!count_lines(board, node) || !find_slots(board, node)) return false;
-    LineSet last_hopes{};
+    LineMasks last_hopes{};
     const int spare = bound - count_lost(board, node, last_hopes) - unattacked_queens(board, node);
     if (spare < 0) return false;
     if (spare > 0) break;
     forced = 0;
-    for (int family = 0; family < family_count; ++family) {
-      forced |= last_hopes[family] & ~node.empty[family];
-      node.needed[family] |= last_hopes[family] & ~node.empty[family];
+    for (int direction = 0; direction < direction_count; ++direction) {
+      forced |= last_hopes[direction] & ~node.empty[direction];
+      node.needed[direction] |= last_hopes[direction] & ~node.empty[direction];
     }
   }
   return node.ties == 1 || may_be_least(board, node);
@@ -90,9 +91,9 @@ QUEENS_SHARED bool settle(const Board& board, Node& node, int bound) {
 QUEENS_SHARED bool is_leaf(const Board& board, const Node& node) {
   u64 undecided = 0;
   int waiting = 0;
-  for (int family = 0; family < family_count; ++family) {
-    undecided |= node.undecided(board, family);
-    waiting += count_bits(node.waiting(board, family));
+  for (int direction = 0; direction < direction_count; ++direction) {
+    undecided |= node.undecided(board, direction);
+    waiting += count_bits(node.waiting(board, direction));
   }
   const bool easy_to_match = 2 * waiting <= 7 * board.queens || node.slots <= 4 * board.queens;
   return undecided == 0 || node.slots <= 2 * board.queens || (node.cells <= 2 && easy_to_match);
@@ -107,18 +108,18 @@ QUEENS_SHARED void branch(const Board& board, Node node, int bound, Verdict verd
   // Rows and columns come before diagonals, the outer ones by preference.
   int best = -1;
   Line choice;
-  for (int family = 0; family < family_count; ++family) {
-    const bool straight = family <= column_lines;
-    const bool eligible = straight || best < 0 || choice.family > column_lines;
-    const int length = board.lines(family);
-    for (u64 rest = node.undecided(board, family); rest != 0; rest &= rest - 1) {
+  for (int direction = 0; direction < direction_count; ++direction) {
+    const bool straight = direction <= column_lines;
+    const bool eligible = straight || best < 0 || choice.direction > column_lines;
+    const int length = board.lines(direction);
+    for (u64 rest = node.undecided(board, direction); rest != 0; rest &= rest - 1) {
       const int index = lowest_index(rest);
-      int merit = verdict(board.first(family) + index);
-      node.empty[family] |= merit == must_be_empty ? lowest_bit(rest) : 0;
+      int merit = verdict(board.first(direction) + index);
+      node.empty[direction] |= merit == must_be_empty ? lowest_bit(rest) : 0;
       if (straight) merit *= 14 + std::max(2 * index - length + 1, length - 1 - 2 * index);
       if (eligible && merit > best) {
         best = merit;
-        choice = {family, index};
+        choice = {direction, index};
       }
     }
   }

@@ -14,7 +14,7 @@ class Frontier {
   virtual ~Frontier() = default;
 
   // How many roots it would like now. None while it has enough nodes for a full step.
-  virtual std::size_t appetite() const = 0;
+  virtual std::size_t wanted_nodes() const = 0;
   // Each must be settled, and no leaf.
   virtual void push(std::span<const Node> roots) = 0;
   virtual std::span<const Node> nodes() = 0;

@@ -19,27 +19,27 @@ inline constexpr int most_price = 8000;
 constexpr int whole_cell(Size size) { return std::min(1000, most_price / std::max(size.rows, size.columns)); }
 
 // Offsets into a node's fields. A child inherits all of those before `inherited`.
-struct Layout {
+struct FieldOffsets {
   static constexpr int granule = 8;  // they are copied this many at a time
 
-  int shares = 0;  // per square
-  int weights;     // per square
-  int usage;       // per line: the sum of its slots' shares
-  int loads;       // per line: the sum of its cells' weights
-  int bonuses;     // per line: its price less its load
-  int toll;        // one: what a queen must gain to keep her share
+  int shares = 0;   // per square
+  int weights;      // per square
+  int usage;        // per line: the sum of its slots' shares
+  int loads;        // per line: the sum of its cells' weights
+  int bonuses;      // per line: its price less its load
+  int queen_price;  // one: what a queen must gain to keep her share
   int inherited;
   int status;  // per line
   int terms;   // per line: its part in the next sweep; at the end, its verdict
   int fields;
 
-  explicit constexpr Layout(const Board& board)
+  explicit constexpr FieldOffsets(const Board& board)
       : weights(board.square_count()),
         usage(weights + board.square_count()),
         loads(usage + board.line_count()),
         bonuses(loads + board.line_count()),
-        toll(bonuses + board.line_count()),
-        inherited(divide_up(toll + 1, granule) * granule),
+        queen_price(bonuses + board.line_count()),
+        inherited(divide_up(queen_price + 1, granule) * granule),
         status(inherited),
         terms(status + board.line_count()),
         fields(terms + board.line_count()) {}
@@ -54,8 +54,8 @@ enum Status : Fixed { undecided_line, empty_line, needed_line };
 
 // A given line asks for no further queen, and the cells on it are left out of every sweep.
 constexpr Status status_of(const Board& board, const Node& node, Line line) {
-  if ((node.empty[line.family] & line.bit()) != 0) return empty_line;
-  return (node.waiting(board, line.family) & line.bit()) != 0 ? needed_line : undecided_line;
+  if ((node.empty[line.direction] & line.bit()) != 0) return empty_line;
+  return (node.waiting(board, line.direction) & line.bit()) != 0 ? needed_line : undecided_line;
 }
 
 // Step sizes, in 32768ths. The more squares share a line, the smaller a step must be not to overshoot. The constants
@@ -64,7 +64,7 @@ struct Steps {
   Fixed share;
   Fixed weight;
   Fixed bonus;
-  Fixed toll;
+  Fixed queen_price;
 };
 
 QUEENS_SHARED Steps steps_for(const Board& board, const Node& node) {

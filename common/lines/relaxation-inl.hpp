@@ -7,7 +7,7 @@
 //   Lanes                    a Fixed for each lane, with + - < == and the functions used below
 //   Field, Sums              arrays of Lanes, with [], set, and +; Sums also has add and raise
 //   Total                    a 32-bit sum of Lanes, with add and clamped
-//   Team                     the threads that share the lanes: each(count, f) has them call f(0) to f(count - 1)
+//   LaneGroup                the threads that share the lanes: each(count, f) has them call f(0) to f(count - 1)
 //                            between them and wait for one another, and wait() only waits
 
 struct Relaxation {
@@ -18,22 +18,22 @@ struct Relaxation {
   static constexpr int rounds = 22;  // more leave fewer nodes, but no less work
 
   const Board& board;
-  Team team;
-  Field shares, weights, usage, loads, bonuses, toll, status, terms;
+  LaneGroup group;
+  Field shares, weights, usage, loads, bonuses, queen_price, status, terms;
   Sums sums;
   const u32* slots;  // by row: at least the slots of every lane, and only allowed squares
   const u32* cells;  // by row: at least the cells of every lane, and none on a given line
 
-  QUEENS_LANES Relaxation(const Board& problem, const Layout& layout, Team threads, Field fields, Sums line_sums,
-                          const u32* slot_rows, const u32* cell_rows)
+  QUEENS_LANES Relaxation(const Board& problem, const FieldOffsets& layout, LaneGroup threads, Field fields,
+                          Sums line_sums, const u32* slot_rows, const u32* cell_rows)
       : board(problem),
-        team(threads),
+        group(threads),
         shares(fields + layout.shares),
         weights(fields + layout.weights),
         usage(fields + layout.usage),
         loads(fields + layout.loads),
         bonuses(fields + layout.bonuses),
-        toll(fields + layout.toll),
+        queen_price(fields + layout.queen_price),
         status(fields + layout.status),
         terms(fields + layout.terms),
         sums(line_sums),
@@ -57,7 +57,7 @@ struct Relaxation {
 
   // Moves each value by `bias` and its four lines' terms, and adds it to their sums.
   QUEENS_LANES void sweep(Field values, const u32* squares, Lanes bias, Lanes most) const {
-    team.each(board.size.rows, [&](int row) {
+    group.each(board.size.rows, [&](int row) {
       const Field value = values + row * board.size.columns;
       const auto term = crossing(terms, row);
       const auto sum = crossing(sums, row);
@@ -97,18 +97,18 @@ struct Relaxation {
     const Lanes whole_weight = splat(whole_cell(board.size));
     // Asking for a little more than full cover keeps the weights from fading where the relaxation can be met.
     const Lanes demand = MulFixedPoint15(splat(whole_queen * 12 / 11), weight_step);
-    Lanes price_of_a_queen = toll[0];
+    Lanes price_of_a_queen = queen_price[0];
     Lanes excess = excess_queens();
 
     // A line that has just become needed keeps its price.
-    team.each(lines, [&](int line) {
+    group.each(lines, [&](int line) {
       const Lanes price = Min(loads[line] + bonuses[line], splat(most_price));
       bonuses.set(line, IfThenElse(is(needed_line, line), price, bonuses[line]));
       offer(line, price);
     });
     for (int round = rounds; round > 0; --round) {
       sweep(shares, slots, splat(0) - MulFixedPoint15(price_of_a_queen, share_step), splat(whole_queen));
-      team.each(lines, [&](int line) {
+      group.each(lines, [&](int line) {
         const auto needed = is(needed_line, line);
         const Lanes used = Min(sums[line], splat(most_price));
         const Lanes expected = ahead(used, usage[line]);
@@ -124,19 +124,19 @@ struct Relaxation {
       price_of_a_queen =
           clamp(price_of_a_queen + MulFixedPoint15(ahead(excess, before), toll_step), splat(0), splat(most_toll));
       sweep(weights, cells, demand, whole_weight);
-      if (round > 1) team.each(lines, [&](int line) { offer(line, sums[line] + bonuses[line]); });
+      if (round > 1) group.each(lines, [&](int line) { offer(line, sums[line] + bonuses[line]); });
     }
-    team.each(lines, [&](int line) {
+    group.each(lines, [&](int line) {
       loads.set(line, sums[line]);
-      if (line == 0) toll.set(0, price_of_a_queen);
+      if (line == 0) queen_price.set(0, price_of_a_queen);
     });
   }
 
   // A queen gains the prices of her four lines. Leaves in `sums` the most that she can gain on each line.
   QUEENS_LANES void find_best_gains() const {
     const Lanes none = splat(-32768);
-    team.each(board.line_count(), [&](int line) { sums.set(line, none); });
-    team.each(board.size.rows, [&](int row) {
+    group.each(board.line_count(), [&](int line) { sums.set(line, none); });
+    group.each(board.size.rows, [&](int row) {
       const auto price = crossing(terms, row);
       const auto best = crossing(sums, row);
       const Lanes row_price = terms[row];
@@ -154,17 +154,17 @@ struct Relaxation {
     });
   }
 
-  // No two lines of a family share a slot, so the best prices for its needed lines, given all others, are those that
+  // No two lines of a direction share a slot, so the best prices for its needed lines, given all others, are those that
   // bring their best gains level.
-  QUEENS_LANES void level_prices(int family) const {
-    const int first = board.first(family);
+  QUEENS_LANES void level_prices(int direction) const {
+    const int first = board.first(direction);
     const Lanes least = least_bonus();
     Lanes level = splat(0);
-    for (int line = first; line < first + board.lines(family); ++line) {
+    for (int line = first; line < first + board.lines(direction); ++line) {
       level = Max(level, SaturatedSub(sums[line], IfThenElseZero(is(needed_line, line), terms[line] - least)));
     }
-    team.wait();
-    team.each(board.lines(family), [&](int index) {
+    group.wait();
+    group.each(board.lines(direction), [&](int index) {
       const int line = first + index;
       const Lanes price = clamp(SaturatedAdd(terms[line], SaturatedSub(level, sums[line])), least, splat(most_price));
       terms.set(line, IfThenElse(is(needed_line, line), price, terms[line]));
@@ -175,12 +175,12 @@ struct Relaxation {
   // `bound`. Leaves each line's verdict in `terms`.
   QUEENS_LANES Lanes judge(int bound) const {
     const int lines = board.line_count();
-    team.each(lines, [&](int line) {
+    group.each(lines, [&](int line) {
       terms.set(line, IfThenElse(is(empty_line, line), splat(-32768), loads[line] + bonuses[line]));
     });
     find_best_gains();
-    for (int family = 0; family < family_count; ++family) {
-      level_prices(family);
+    for (int direction = 0; direction < direction_count; ++direction) {
+      level_prices(direction);
       find_best_gains();
     }
 
@@ -195,10 +195,10 @@ struct Relaxation {
       margin.add(IfThenElse(is(empty_line, line), splat(0), loads[line] - terms[line]));
     }
     const Lanes slack = margin.clamped();
-    team.wait();
+    group.wait();
 
     // The best line to decide bears much weight and is about half used.
-    team.each(lines, [&](int line) {
+    group.each(lines, [&](int line) {
       const Lanes used = Min(usage[line], splat(whole_queen));
       const Lanes doubt = Min(used, splat(whole_queen) - used) + splat(300);
       const Lanes merit = MulFixedPoint15(loads[line] + splat(4), ShiftLeft<4>(doubt));

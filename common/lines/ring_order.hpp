@@ -20,9 +20,9 @@ QUEENS_SHARED int first_rank(Size size, u64 rows, u64 columns) {
 }
 
 constexpr Line line_of_rank(Size size, int rank) {
-  const int family = rank / 2 % 2;
-  const int length = family == row_lines ? size.rows : size.columns;
-  return {family, rank % 2 == 0 ? rank / 4 : length - 1 - rank / 4};
+  const int direction = rank / 2 % 2;
+  const int length = direction == row_lines ? size.rows : size.columns;
+  return {direction, rank % 2 == 0 ? rank / 4 : length - 1 - rank / 4};
 }
 
 // False if, however the node is completed, an image of its rows and columns is less. Drops from its ties each symmetry
@@ -45,7 +45,7 @@ QUEENS_SHARED bool may_be_least(const Board& board, Node& node) {
     const int differs = first_rank(size, rows ^ needed[0], columns ^ needed[1]);
     if (differs >= first_rank(size, open_rows | open[0], open_columns | open[1])) continue;
     const Line line = line_of_rank(size, differs);
-    if (((line.family == row_lines ? rows : columns) & line.bit()) != 0) return false;
+    if (((line.direction == row_lines ? rows : columns) & line.bit()) != 0) return false;
     node.ties ^= lowest_bit(rest);
   }
   return true;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 
 namespace queens::cli {
 

@@ -12,7 +12,7 @@
 #include "host/cli/board_options.hpp"
 #include "host/cli/check_text.hpp"
 #include "host/cli/colour.hpp"
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "config.hpp"
-#include "host/dominate/problem.hpp"
-#include "host/io/notation.hpp"
+#include "host/model/dominate_problem.hpp"
+#include "host/model/notation.hpp"
 
 namespace queens::cli {
 namespace {

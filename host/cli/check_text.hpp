@@ -1,7 +1,7 @@
 // The report of `queens check` on one position.
 #pragma once
 
-#include "host/io/picture.hpp"
+#include "host/pictures/picture.hpp"
 #include "queens/check.hpp"
 
 namespace queens::cli {

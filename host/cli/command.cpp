@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {

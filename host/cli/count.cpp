@@ -3,7 +3,7 @@
 #include "host/cli/peaceful_options.hpp"
 #include "host/cli/print_count.hpp"
 #include "host/cli/run_options.hpp"
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {

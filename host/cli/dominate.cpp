@@ -9,8 +9,8 @@
 #include "host/cli/board_options.hpp"
 #include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
-#include "host/dominate/problem.hpp"
-#include "host/io/notation.hpp"
+#include "host/model/dominate_problem.hpp"
+#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {

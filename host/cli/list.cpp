@@ -9,8 +9,8 @@
 
 #include "host/cli/output_stream.hpp"
 #include "host/cli/peaceful_options.hpp"
-#include "host/io/notation.hpp"
-#include "host/io/picture.hpp"
+#include "host/model/notation.hpp"
+#include "host/pictures/picture.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {

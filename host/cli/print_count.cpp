@@ -9,7 +9,7 @@
 
 #include "config.hpp"
 #include "host/cli/where_text.hpp"
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {

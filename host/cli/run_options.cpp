@@ -8,7 +8,7 @@
 #include <cstdlib>
 
 #include "host/cli/run_display.hpp"
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {

@@ -7,7 +7,7 @@
 
 #include "config.hpp"
 #include "host/cli/command.hpp"
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 #include "queens/count.hpp"
 #include "queens/devices.hpp"
 #include "queens/dominate.hpp"

@@ -8,9 +8,9 @@
 #include <map>
 
 #include "host/cli/dominate_text.hpp"
-#include "host/dominate/problem.hpp"
-#include "host/io/notation.hpp"
-#include "host/io/picture.hpp"
+#include "host/model/dominate_problem.hpp"
+#include "host/model/notation.hpp"
+#include "host/pictures/picture.hpp"
 
 namespace queens::cli {
 namespace {

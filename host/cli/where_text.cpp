@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 
 namespace queens::cli {
 

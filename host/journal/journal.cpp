@@ -8,7 +8,7 @@
 #include <set>
 #include <utility>
 
-#include "host/run/bytes.hpp"
+#include "host/search/bytes.hpp"
 
 namespace queens {
 namespace {
@@ -39,12 +39,12 @@ std::int64_t checksum_of(const std::string& key, const Record& record) {
 
 }  // namespace
 
-std::string SearchKeys::next(const Plan& plan) {
+std::string SearchKeys::next(const Outline& outline) {
   constexpr std::array kinds{"all", "best", "first"};
-  const Goal& goal = plan.goal;
+  const Goal& goal = outline.goal;
   // The starting bound of a search for the best is only a hint. Each result records the bound that it really had.
   const std::string within = goal.kind == Goal::Kind::best ? "" : fmt::format(" within {}", goal.bound);
-  const std::string key = fmt::format("{}; {} units; {}{}; {} boards", plan.fingerprint, plan.units,
+  const std::string key = fmt::format("{}; {} units; {}{}; {} boards", outline.fingerprint, outline.units,
                                       kinds.at(static_cast<int>(goal.kind)), within, goal.boards);
   const int times = ++times_posed_[key];
   return times == 1 ? key : fmt::format("{}; pass {}", key, times);
@@ -198,18 +198,18 @@ void Journal::write(const Changes& changes, double patience) {
   blank_ = claim_unwritten_ = false;
 }
 
-std::string Journal::accuse(const Suspicion& suspicion) {
+std::string Journal::accuse(const DeviceMismatch& mismatch) {
   try {
     write({});
     Transaction transaction(database_, Transaction::Kind::write);
     // A row for each, so that clearing one suspect leaves the others accused.
-    for (const std::string& device : devices_of(suspicion.sources)) {
-      Statement(database_, "INSERT INTO mismatches VALUES (?, ?)").run({device, suspicion.what()});
+    for (const std::string& device : devices_of(mismatch.sources)) {
+      Statement(database_, "INSERT INTO mismatches VALUES (?, ?)").run({device, mismatch.what()});
     }
     transaction.commit();
-    return fmt::format("{}; {}", suspicion.what(), redo_advice());
+    return fmt::format("{}; {}", mismatch.what(), redo_advice());
   } catch (const std::runtime_error& error) {
-    return fmt::format("{}; do not trust the journal, which could not record this: {}", suspicion.what(), error.what());
+    return fmt::format("{}; do not trust the journal, which could not record this: {}", mismatch.what(), error.what());
   }
 }
 

@@ -7,8 +7,8 @@
 
 #include "host/journal/database.hpp"
 #include "host/journal/run_lock.hpp"
-#include "host/run/record.hpp"
 #include "host/run/runner.hpp"
+#include "host/search/record.hpp"
 #include "queens/journal.hpp"
 
 namespace queens {
@@ -29,7 +29,7 @@ using Changes = std::vector<std::pair<StoredSearch, Records>>;
 // Names each search of a job. A search that is posed twice gets two names, since its bounds may differ.
 class SearchKeys {
  public:
-  std::string next(const Plan& plan);
+  std::string next(const Outline& outline);
 
  private:
   std::map<std::string, int> times_posed_;
@@ -63,7 +63,7 @@ class Journal {
   // All or nothing. A unit's parts go when the whole unit comes. Throws DatabaseBusy after `patience` seconds.
   void write(const Changes& changes, double patience = long_patience);
   // Records a mismatch, and returns what to tell the user.
-  std::string accuse(const Suspicion& suspicion);
+  std::string accuse(const DeviceMismatch& mismatch);
   // Removes all that each `host:device` worked on, and the mismatches held against it. Returns how many units.
   std::uint64_t discard(std::span<const std::string> devices);
 

@@ -31,7 +31,7 @@ int needed_bound(const std::vector<Stored>& all, const Goal& goal) {
 }
 
 // The records are all of whole units or all of parts, and in order.
-void enter(Ledger& ledger, const Plan& plan, int needed, std::span<const Stored> records) {
+void enter(Ledger& ledger, const Outline& outline, int needed, std::span<const Stored> records) {
   const auto start = [](const Stored& stored) { return Part{stored.record.unit, stored.record.part.value_or(0)}; };
   // Only results that a later record may repeat are held on to.
   std::map<Part, std::pair<Tally, const Stored*>> seen;
@@ -40,13 +40,13 @@ void enter(Ledger& ledger, const Plan& plan, int needed, std::span<const Stored>
     const Part next = &stored == &records.back() ? Part{UINT64_MAX, 0} : start((&stored)[1]);
     for_each_result(stored.record, [&](const Delivery& result) {
       const auto& [part, tally] = result;
-      const bool is_hit = plan.goal.kind == Goal::Kind::first && !tally.by_score.empty();
+      const bool is_hit = outline.goal.kind == Goal::Kind::first && !tally.by_score.empty();
       if (tally.bound < needed && !is_hit) return;
       if (const auto earlier = seen.find(part); earlier != seen.end()) {
         const auto& [earlier_tally, earlier_record] = earlier->second;
-        if (agree(earlier_tally, tally, plan.goal)) return;
+        if (agree(earlier_tally, tally, outline.goal)) return;
         throw Mismatch(fmt::format("{}: unit {} has {} in {}, but {} in {}; audit both, or rerun them afresh",
-                                   plan.label, part.unit, describe(earlier_tally), origin(*earlier_record),
+                                   outline.label, part.unit, describe(earlier_tally), origin(*earlier_record),
                                    describe(tally), origin(stored)));
       }
       if (part >= next) seen.emplace(part, std::pair(tally, &stored));
@@ -61,7 +61,8 @@ void enter(Ledger& ledger, const Plan& plan, int needed, std::span<const Stored>
 
 }  // namespace
 
-RunReport restore(Ledger& ledger, const Plan& plan, const std::string& key, std::span<const Journal* const> journals) {
+RunReport restore(Ledger& ledger, const Outline& outline, const std::string& key,
+                  std::span<const Journal* const> journals) {
   RunReport report{"cpu"};
   std::vector<Stored> all;
   for (const Journal* const journal : journals) {
@@ -76,9 +77,9 @@ RunReport restore(Ledger& ledger, const Plan& plan, const std::string& key, std:
     return std::tuple(stored.record.part.has_value(), stored.record.unit, stored.record.part);
   });
   const auto parts = std::ranges::find_if(all, [](const Stored& stored) { return stored.record.part.has_value(); });
-  const int needed = needed_bound(all, plan.goal);
-  enter(ledger, plan, needed, {all.begin(), parts});
-  enter(ledger, plan, needed, {parts, all.end()});
+  const int needed = needed_bound(all, outline.goal);
+  enter(ledger, outline, needed, {all.begin(), parts});
+  enter(ledger, outline, needed, {parts, all.end()});
   return report;
 }
 

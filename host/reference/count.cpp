@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "host/board/where.hpp"
-#include "host/count/part_worker.hpp"
+#include "host/model/where.hpp"
+#include "host/search/part_worker.hpp"
 
 namespace queens::reference {
 namespace {
@@ -50,7 +50,7 @@ class CountSearch final : public Search {
     for (int row = 0; row < rows_; ++row) choices_ *= puzzle.size.columns + 1;
   }
 
-  Plan plan() const override {
+  Outline outline() const override {
     return {.fingerprint = "count reference 1 " + puzzle_.fingerprint() + (unique_ ? " unique" : ""),
             .label = puzzle_.label(),
             .units = choices_};

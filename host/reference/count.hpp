@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "host/count/puzzle.hpp"
-#include "host/run/search.hpp"
+#include "host/model/puzzle.hpp"
+#include "host/search/search.hpp"
 
 namespace queens::reference {
 

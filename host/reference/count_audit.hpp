@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "host/count/puzzle.hpp"
-#include "host/run/search.hpp"
+#include "host/model/puzzle.hpp"
+#include "host/search/search.hpp"
 
 namespace queens::reference {
 

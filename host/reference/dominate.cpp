@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "host/board/where.hpp"
-#include "host/dominate/problem.hpp"
+#include "host/model/dominate_problem.hpp"
+#include "host/model/where.hpp"
 #include "host/reference/position.hpp"
 
 namespace queens::reference {
@@ -83,7 +83,7 @@ class BruteForceSearch final : public Search {
   BruteForceSearch(const DominateProblem& problem, const Goal& goal)
       : problem_(problem), goal_(goal), squares_(std::max<std::uint32_t>(1, free_squares(problem).size())) {}
 
-  Plan plan() const override {
+  Outline outline() const override {
     return {.fingerprint = "reference 1, " + search_key(problem_, goal_),
             .label = search_label(problem_),
             .goal = goal_,

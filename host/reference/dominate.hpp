@@ -1,5 +1,5 @@
 // Domination by brute force: every placement, scored one at a time. Problems here have exactly their `pieces`, and
-// scores and tallies are as host/dominate/problem.hpp describes.
+// scores and tallies are as host/model/dominate_problem.hpp describes.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 #include <set>
 
 #include "common/symmetry.hpp"
-#include "host/run/search.hpp"
+#include "host/search/search.hpp"
 #include "queens/dominate.hpp"
 
 namespace queens::reference {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/dominate/problem.hpp"
+#include "host/model/dominate_problem.hpp"
 #include "host/reference/dominate.hpp"
 #include "host/reference/position.hpp"
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <vector>
 
-#include "host/run/search.hpp"
+#include "host/search/search.hpp"
 #include "queens/dominate.hpp"
 
 namespace queens::reference {

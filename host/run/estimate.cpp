@@ -4,36 +4,41 @@
 
 #include <cmath>
 
-#include "host/run/pace.hpp"
+#include "host/run/chunk_sizer.hpp"
 #include "host/run/recompute.hpp"
-#include "host/run/stopwatch.hpp"
+#include "host/search/stopwatch.hpp"
 
 namespace queens {
 namespace {
 
 class Sampler {
  public:
-  Sampler(Search& search, const Plan& plan, const CostMap& costs, const Team& team, double seconds)
-      : search_(search), plan_(plan), costs_(costs), team_(team), seconds_(seconds), bound_(plan.goal.bound) {}
+  Sampler(Search& search, const Outline& outline, const CostMap& costs, const Allocation& allocation, double seconds)
+      : search_(search),
+        outline_(outline),
+        costs_(costs),
+        allocation_(allocation),
+        seconds_(seconds),
+        bound_(outline.goal.bound) {}
 
   void work(std::size_t member) {
-    const auto worker = team_.make_worker(member, search_);
-    Pace pace(plan_, costs_.total(), team_.on_gpu(), workers());
+    const auto worker = allocation_.make_worker(member, search_);
+    ChunkSizer sizer(outline_, costs_.total(), allocation_.on_gpu(), workers());
     // Many short samples say more than a few long ones, as long as they fill the worker.
-    const double longest = team_.on_gpu() ? 4 * pace.appetite().least : costs_.total() / 4096;
+    const double longest = allocation_.on_gpu() ? 4 * sizer.request().least : costs_.total() / 4096;
     // Dropping the samples under way when time is up would drop the slow ones, so they get half as long again.
     const auto cancelled = [&] { return abandoned || clock_.seconds() > 1.5 * seconds_; };
-    for (bool warm = !team_.on_gpu(); const std::optional<double> point = next_point(); warm = true) {
-      Spans spans{costs_.reach(costs_.at(*point), std::min(longest, pace.appetite().cost))};
+    for (bool warm = !allocation_.on_gpu(); const std::optional<double> point = next_point(); warm = true) {
+      Spans spans{costs_.reach(costs_.at(*point), std::min(longest, sizer.request().cost))};
       double cost = costs_.of(spans);
       std::vector<Part> parts;
-      expand(search_, spans, pace.most_parts(), parts);
+      expand(search_, spans, sizer.most_parts(), parts);
       cost -= costs_.of(spans);
 
       const Stopwatch spent;
       const Recomputed result = recompute(*worker, parts, bound_, cancelled, Purpose::timing);
       const double seconds = result.stands_for * std::max(0.0, spent.seconds() - result.setup_seconds);
-      pace.record(cost, seconds);
+      sizer.record(cost, seconds);
       const bool whole = result.deliveries.size() == parts.size();
       // A card's first chunk also loads the kernels.
       if (warm || !whole) record(result.deliveries, cost, seconds, whole);
@@ -44,16 +49,16 @@ class Sampler {
     constexpr double drift = 0.1;  // between a sample and a whole run: clock speed, caches, other load
     const double seconds = whole_run();
     const double spread = 1 + std::hypot(2 * relative_error(), drift);
-    const double start_up = team_.on_gpu() ? 0.5 : 0;
+    const double start_up = allocation_.on_gpu() ? 0.5 : 0;
     // A search for one witness may meet it at once.
-    const double low = plan_.goal.kind == Goal::Kind::first ? 0 : seconds / spread;
+    const double low = outline_.goal.kind == Goal::Kind::first ? 0 : seconds / spread;
     return {start_up + seconds, start_up + low, start_up + seconds * spread * (cut_short_ ? 10 : 1)};
   }
 
   std::atomic<bool> abandoned = false;
 
  private:
-  int workers() const { return static_cast<int>(team_.members.size()); }
+  int workers() const { return static_cast<int>(allocation_.members.size()); }
   double whole_run() const { return samples_ == 0 ? 0 : sum_ / samples_ * costs_.total() / workers(); }
 
   double relative_error() const {
@@ -80,7 +85,7 @@ class Sampler {
   void record(const Deliveries& deliveries, double cost, double seconds, bool whole) {
     const std::scoped_lock lock(mutex_);
     for (const auto& [part, tally] : deliveries) {
-      if (plan_.goal.kind != Goal::Kind::best || tally.by_score.empty()) continue;
+      if (outline_.goal.kind != Goal::Kind::best || tally.by_score.empty()) continue;
       bound_ = std::min(bound_.load(), tally.by_score.begin()->first);
     }
     if (cost <= 0) return;
@@ -92,9 +97,9 @@ class Sampler {
   }
 
   Search& search_;
-  const Plan& plan_;
+  const Outline& outline_;
   const CostMap& costs_;
-  const Team& team_;
+  const Allocation& allocation_;
   const double seconds_;
   const Stopwatch clock_;
   std::atomic<int> bound_;
@@ -110,12 +115,12 @@ class Sampler {
 
 }  // namespace
 
-Estimate sample_time(Search& search, const Plan& plan, const CostMap& costs, const Team& team, double seconds,
-                     const std::function<void()>& poll) {
-  if (plan.units == 0) return {};
-  search.prepare(team.memory, static_cast<int>(team.members.size()));
-  Sampler sampler(search, plan, costs, team, seconds);
-  run_threads(team.members.size(), [&](std::size_t member) { sampler.work(member); }, poll, sampler.abandoned);
+Estimate sample_time(Search& search, const Outline& outline, const CostMap& costs, const Allocation& allocation,
+                     double seconds, const std::function<void()>& poll) {
+  if (outline.units == 0) return {};
+  search.prepare(allocation.memory, static_cast<int>(allocation.members.size()));
+  Sampler sampler(search, outline, costs, allocation, seconds);
+  run_threads(allocation.members.size(), [&](std::size_t member) { sampler.work(member); }, poll, sampler.abandoned);
   return sampler.result();
 }
 

@@ -1,8 +1,8 @@
 // What the searches of one job have in common, and the two ways in which a process takes part in one.
 #pragma once
 
-#include "host/journal/keeper.hpp"
-#include "host/run/cluster.hpp"
+#include "host/journal/checkpointer.hpp"
+#include "host/run/mpi/cluster.hpp"
 
 namespace queens {
 
@@ -22,7 +22,7 @@ struct JobState {
   Cluster* const cluster;
   const Stopwatch clock;
   Hardware hardware;
-  Keeper keeper;
+  Checkpointer checkpointer;
   SearchKeys keys;
   bool resume_noted = false;
 };

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "host/run/stopwatch.hpp"
+#include "host/search/stopwatch.hpp"
 #include "queens/run.hpp"
 
 namespace queens {

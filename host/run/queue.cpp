@@ -17,16 +17,16 @@ void Queue::put(const Spans& spans) {
   changed_.notify_all();
 }
 
-Spans Queue::cut(const Appetite& appetite) {
-  double cost = appetite.cost;
-  if (const int rivals = appetite.rivals * ranks_; rivals > 1) {
-    cost = std::min(cost, std::max(appetite.least, (cost_left_ + expected_) / (2 * rivals)));
+Spans Queue::cut(const ChunkRequest& request) {
+  double cost = request.cost;
+  if (const int rivals = request.rivals * ranks_; rivals > 1) {
+    cost = std::min(cost, std::max(request.least, (cost_left_ + expected_) / (2 * rivals)));
   }
   Spans chunk;
   while (!closed() && !waiting_.empty()) {
     const Span front = waiting_.front();
     Span span = costs_.reach(front.begin, cost);
-    span.end = std::min({span.end, front.end, Part{front.begin.unit + appetite.most_units, 0}});
+    span.end = std::min({span.end, front.end, Part{front.begin.unit + request.most_units, 0}});
     waiting_.erase(span);
     chunk.push_back(span);
     const double taken = costs_.of(span);
@@ -38,15 +38,15 @@ Spans Queue::cut(const Appetite& appetite) {
   return chunk;
 }
 
-Spans Queue::take(const Appetite& appetite) {
+Spans Queue::take(const ChunkRequest& request) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return closed() || !waiting_.empty(); });
-  return cut(appetite);
+  return cut(request);
 }
 
-Spans Queue::take_if_any(const Appetite& appetite) {
+Spans Queue::take_if_any(const ChunkRequest& request) {
   const std::scoped_lock lock(mutex_);
-  return cut(appetite);
+  return cut(request);
 }
 
 Spans Queue::take_all() {

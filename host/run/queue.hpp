@@ -5,12 +5,12 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "host/run/cost_map.hpp"
+#include "host/search/cost_map.hpp"
 
 namespace queens {
 
 // How much a taker wants, in cost.
-struct Appetite {
+struct ChunkRequest {
   double cost = 0;
   double least = 0;  // chunks shrink toward the end of the search, but not below this
   int rivals = 1;    // how many in this process take from the queue
@@ -24,8 +24,8 @@ class Queue {
 
   void put(const Spans& spans);
   // Waits for work, since a failing device may give some back. Empty once the queue is closed.
-  Spans take(const Appetite& appetite);
-  Spans take_if_any(const Appetite& appetite);
+  Spans take(const ChunkRequest& request);
+  Spans take_if_any(const ChunkRequest& request);
   Spans take_all();
 
   double cost_left() const;
@@ -47,7 +47,7 @@ class Queue {
   const CostMap& costs() const { return costs_; }
 
  private:
-  Spans cut(const Appetite& appetite);
+  Spans cut(const ChunkRequest& request);
 
   const CostMap& costs_;
   const int ranks_;

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <functional>
 
-#include "host/run/record.hpp"
+#include "host/search/record.hpp"
 
 namespace queens {
 

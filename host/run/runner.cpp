@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "host/run/bytes.hpp"
 #include "host/run/estimate.hpp"
 #include "host/run/job_state.hpp"
+#include "host/search/bytes.hpp"
 
 namespace queens {
 
@@ -13,7 +13,7 @@ JobState::JobState(const RunOptions& run_options, const Job& the_job, Cluster* r
       job(the_job),
       cluster(ranks),
       hardware(options, ranks != nullptr ? ranks->sharing : Sharing{}),
-      keeper(options, job) {
+      checkpointer(options, job) {
   if (options.shard && !options.shard->is_valid()) {
     throw InputError(fmt::format("there is no shard {} of {}", options.shard->index, options.shard->count));
   }
@@ -47,19 +47,19 @@ Outcome Runner::run(Search& search, std::optional<double> time_limit) {
 
 Estimate Runner::estimate(Search& search) {
   if (state_->cluster != nullptr) throw InputError("--estimate times one process, so start it without mpirun or srun");
-  const Plan plan = search.plan();
-  const CostMap costs(search, plan.units);
+  const Outline outline = search.outline();
+  const CostMap costs(search, outline.units);
   const double share = options_.shard ? 1.0 / options_.shard->count : 1;
   // A job has several searches, and its estimate should come within a minute, or within its time limit.
   const double allowed = std::min(40.0, options_.time_limit.value_or(40));
   const double seconds = std::max(0.2, (allowed - state_->clock.seconds()) / 2);
-  const Estimate whole =
-      sample_time(search, plan, costs, state_->hardware.choose(plan, share), seconds, [&] { throw_if_stopped(); });
+  const Estimate whole = sample_time(search, outline, costs, state_->hardware.choose(outline, share), seconds,
+                                     [&] { throw_if_stopped(); });
   return {whole.seconds * share, whole.low * share, whole.high * share};
 }
 
 void Runner::finish() {
-  if (!state_->follows()) state_->keeper.finish();
+  if (!state_->follows()) state_->checkpointer.finish();
 }
 
 void Runner::throw_if_stopped() const {

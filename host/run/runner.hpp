@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "host/run/search.hpp"
+#include "host/search/search.hpp"
 #include "queens/run.hpp"
 
 namespace queens {

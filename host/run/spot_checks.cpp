@@ -34,7 +34,7 @@ void SpotChecks::offer_loosened(Worker& worker, std::span<const Part> parts, int
   std::unique_lock lock(mutex_);
   Device& device = devices_[source];
   const double seconds = allowance(clock_.seconds(), 0.1) - device.loosened_seconds;
-  if (plan_.check_slack <= 0 || device.found.held || device.found.checks > 0 || seconds < 0.05) return;
+  if (outline_.check_slack <= 0 || device.found.held || device.found.checks > 0 || seconds < 0.05) return;
   std::vector<Part> sample;
   std::ranges::sample(parts, std::back_inserter(sample), most_parts, random_);
   lock.unlock();
@@ -42,8 +42,8 @@ void SpotChecks::offer_loosened(Worker& worker, std::span<const Part> parts, int
   const Stopwatch spent;
   const auto cancelled = [&] { return aborted_ || spent.seconds() > seconds; };
   Deliveries found;
-  for (int slack = 0; found.empty() && slack < plan_.check_slack && !cancelled();) {
-    slack = std::min(2 * slack + 1, plan_.check_slack);
+  for (int slack = 0; found.empty() && slack < outline_.check_slack && !cancelled();) {
+    slack = std::min(2 * slack + 1, outline_.check_slack);
     found = recompute(worker, sample, bound + slack, cancelled).deliveries;
     std::erase_if(found, [](const Delivery& delivery) { return delivery.tally.by_score.empty(); });
   }
@@ -62,15 +62,15 @@ std::optional<SpotChecks::Check> SpotChecks::pick(bool extra_allowed) {
       if (!slot->held) continue;
       // A device's first check is never cut short, so it must not be a loosened one, which may be slow.
       const bool loosened = slot == &device.found && device.loosened_seconds > 0;
-      Duty duty = slot == &device.found && slot->checks == 0 ? Duty::first_found : Duty::extra;
+      Priority priority = slot == &device.found && slot->checks == 0 ? Priority::first_found : Priority::extra;
       if (device.any.checks == 0 && !loosened && (device.found.checks == 0 || device.loosened_seconds > 0)) {
-        duty = Duty::first_of_device;
+        priority = Priority::first_of_device;
       }
-      if (duty == Duty::extra && !extra_allowed) continue;
-      if (best != nullptr && std::pair(duty, -slot->checks) <= std::pair(check.duty, -best->checks)) continue;
+      if (priority == Priority::extra && !extra_allowed) continue;
+      if (best != nullptr && std::pair(priority, -slot->checks) <= std::pair(check.priority, -best->checks)) continue;
       best = slot;
       check.source = source;
-      check.duty = duty;
+      check.priority = priority;
     }
   }
   if (best == nullptr) return std::nullopt;
@@ -90,11 +90,11 @@ std::optional<SpotChecks::Check> SpotChecks::next(double rest_until) {
   return std::nullopt;
 }
 
-bool SpotChecks::given_up(Duty duty) const {
+bool SpotChecks::given_up(Priority priority) const {
   const double ended = wound_down_at_;
   if (aborted_) return true;
-  if (ended < 0 || duty == Duty::first_of_device) return false;
-  return duty == Duty::extra || clock_.seconds() > ended + allowance(ended, 1);
+  if (ended < 0 || priority == Priority::first_of_device) return false;
+  return priority == Priority::extra || clock_.seconds() > ended + allowance(ended, 1);
 }
 
 void SpotChecks::run() {
@@ -103,12 +103,13 @@ void SpotChecks::run() {
     if (!worker) worker = search_.cpu_worker();
     const Stopwatch spent;
     const auto& [part, claimed] = check->delivery;
-    const Recomputed again = recompute(*worker, {&part, 1}, claimed.bound, [&] { return given_up(check->duty); });
-    if (!again.deliveries.empty() && !agree(claimed, again.deliveries[0].tally, plan_.goal)) {
-      throw Suspicion(fmt::format("{}: a spot check failed: in unit {}, part {}, {} found {}, but the CPU finds {}",
-                                  plan_.label, part.unit, part.index, devices_of(check->source)[0], describe(claimed),
-                                  describe(again.deliveries[0].tally)),
-                      check->source);
+    const Recomputed again = recompute(*worker, {&part, 1}, claimed.bound, [&] { return given_up(check->priority); });
+    if (!again.deliveries.empty() && !agree(claimed, again.deliveries[0].tally, outline_.goal)) {
+      throw DeviceMismatch(
+          fmt::format("{}: a spot check failed: in unit {}, part {}, {} found {}, but the CPU finds {}", outline_.label,
+                      part.unit, part.index, devices_of(check->source)[0], describe(claimed),
+                      describe(again.deliveries[0].tally)),
+          check->source);
     }
     // A quarter of one core, so that the threads which feed the cards never wait for one.
     rest_until = clock_.seconds() + std::max(0.002, 3 * spent.seconds());

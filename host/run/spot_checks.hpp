@@ -8,21 +8,21 @@
 #include <mutex>
 #include <random>
 
-#include "host/run/record.hpp"
-#include "host/run/stopwatch.hpp"
+#include "host/search/record.hpp"
+#include "host/search/stopwatch.hpp"
 
 namespace queens {
 
 class SpotChecks {
  public:
-  SpotChecks(Search& search, const Plan& plan) : search_(search), plan_(plan) {}
+  SpotChecks(Search& search, const Outline& outline) : search_(search), outline_(outline) {}
 
   // Results of production launches, from which it keeps a random few.
   void offer(const Deliveries& deliveries, const std::string& source);
   // While a device has found nothing, reruns some of `parts` on it under a looser bound, and offers what that finds.
   void offer_loosened(Worker& worker, std::span<const Part> parts, int bound, const std::string& source);
 
-  // The checking thread. Throws Suspicion.
+  // The checking thread. Throws DeviceMismatch.
   void run();
   // There will be no more offers. run() returns once each device has had its due.
   void wind_down();
@@ -40,20 +40,20 @@ class SpotChecks {
     Slot found;  // with a placement in it
     double loosened_seconds = 0;
   };
-  enum class Duty { extra, first_found, first_of_device };
+  enum class Priority { extra, first_found, first_of_device };
   struct Check {
     Delivery delivery;
     std::string source;
-    Duty duty;
+    Priority priority;
   };
 
   void consider(Slot& slot, const Delivery& delivery);
   std::optional<Check> pick(bool extra_allowed);
   std::optional<Check> next(double rest_until);
-  bool given_up(Duty duty) const;
+  bool given_up(Priority priority) const;
 
   Search& search_;
-  const Plan& plan_;
+  const Outline& outline_;
   const Stopwatch clock_;
   std::atomic<bool> aborted_ = false;
   std::atomic<double> wound_down_at_ = -1;

@@ -1,6 +1,6 @@
-#include "host/board/where.hpp"
+#include "host/model/where.hpp"
 
-#include "host/io/notation.hpp"
+#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
 #include "tests/support/catch.hpp"
 

@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
-#include "host/io/notation.hpp"
-#include "host/io/picture.hpp"
+#include "host/model/notation.hpp"
+#include "host/pictures/picture.hpp"
 #include "host/reference/position.hpp"
 #include "queens/errors.hpp"
 #include "tests/support/catch.hpp"

@@ -1,4 +1,4 @@
-#include "host/backtrack/backtrack.hpp"
+#include "host/engines/backtrack/backtrack.hpp"
 #include "kernels/device.hpp"
 #include "tests/count/problems.hpp"
 #include "tests/support/catch.hpp"

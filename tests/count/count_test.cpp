@@ -1,8 +1,8 @@
 #include "queens/count.hpp"
 
-#include "host/backtrack/backtrack.hpp"
-#include "host/count/job.hpp"
-#include "host/count/published.hpp"
+#include "host/engines/backtrack/backtrack.hpp"
+#include "host/jobs/count_job.hpp"
+#include "host/model/published_counts.hpp"
 #include "host/reference/count.hpp"
 #include "queens/errors.hpp"
 #include "tests/count/problems.hpp"
@@ -71,7 +71,7 @@ TEST_CASE("tiny parts add up to the whole, and each passes its audit") {
                               ? backtrack::make_search(puzzle, limits)
                               : backtrack::make_symmetric_search(puzzle, symmetry, {4, limits.most_units});
       const auto weights = run_parts(*search->cpu_worker(), all_parts(*search));
-      REQUIRE(total(weights) == expected * search->plan().denominator);
+      REQUIRE(total(weights) == expected * search->outline().denominator);
       REQUIRE((run_parts(*search->audit_worker(), all_parts(*search)) == weights));
     }
   }
@@ -118,7 +118,7 @@ TEST_CASE("the symmetric counts are the published ones") {
 TEST_CASE("a run of units holds its share of the solutions") {
   const auto search = backtrack::make_search({{14, 14}, {}, false, {}}, {.most_nodes = 4000});
   std::array<double, 8> shares{};
-  const u64 units = search->plan().units;
+  const u64 units = search->outline().units;
   for (const auto& [part, weight] : run_parts(*search->cpu_worker(), all_parts(*search))) {
     shares[part.unit * shares.size() / units] += static_cast<double>(weight) / 365596;
   }

@@ -6,9 +6,9 @@
 #include <random>
 #include <vector>
 
-#include "host/board/where.hpp"
-#include "host/count/puzzle.hpp"
-#include "host/run/search.hpp"
+#include "host/model/puzzle.hpp"
+#include "host/model/where.hpp"
+#include "host/search/search.hpp"
 #include "queens/count.hpp"
 
 namespace queens::test {
@@ -70,7 +70,7 @@ inline std::map<Part, Count> run_parts(Worker& worker, const std::vector<Part>& 
 
 inline std::vector<Part> all_parts(const Search& search) {
   std::vector<Part> parts;
-  for (u64 unit = 0, units = search.plan().units; unit < units; ++unit) {
+  for (u64 unit = 0, units = search.outline().units; unit < units; ++unit) {
     for (u32 index = 0; index < search.parts(unit); ++index) parts.push_back({unit, index});
   }
   return parts;
@@ -79,7 +79,7 @@ inline std::vector<Part> all_parts(const Search& search) {
 inline std::vector<Part> sampled_parts(const Search& search, int count) {
   std::mt19937_64 random(7);
   std::vector<Part> parts;
-  for (const u64 units = search.plan().units; count > 0; --count) {
+  for (const u64 units = search.outline().units; count > 0; --count) {
     const u64 unit = random() % units;
     parts.push_back({unit, static_cast<u32>(random() % search.parts(unit))});
   }

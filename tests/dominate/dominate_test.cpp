@@ -1,10 +1,10 @@
 #include "queens/dominate.hpp"
 
-#include "host/dominate/answer.hpp"
-#include "host/dominate/published.hpp"
-#include "host/dominate/squares/squares.hpp"
-#include "host/dominate/strategy.hpp"
-#include "host/io/notation.hpp"
+#include "host/engines/squares/squares.hpp"
+#include "host/jobs/dominate_answer.hpp"
+#include "host/jobs/dominate_planner.hpp"
+#include "host/model/notation.hpp"
+#include "host/model/published_domination.hpp"
 #include "host/reference/position.hpp"
 #include "tests/dominate/problems.hpp"
 #include "tests/support/catch.hpp"
@@ -112,7 +112,7 @@ TEST_CASE("an audit agrees with sampled parts of larger searches, on every SIMD 
   const Goal goal{Goal::Kind::all, bound, 2};
   const auto search = squares::Engine(checked(problem)).make_search(goal);
   std::vector<Part> parts;
-  for (u64 unit = 0; unit < search->plan().units; ++unit) {
+  for (u64 unit = 0; unit < search->outline().units; ++unit) {
     for (u32 index = 0; index < search->parts(unit); ++index) parts.push_back({unit, index});
   }
   Collector all(bound);

@@ -7,10 +7,10 @@
 #include <random>
 #include <string>
 
-#include "host/board/where.hpp"
-#include "host/dominate/description.hpp"
-#include "host/dominate/problem.hpp"
-#include "host/io/picture.hpp"
+#include "host/model/description.hpp"
+#include "host/model/dominate_problem.hpp"
+#include "host/model/where.hpp"
+#include "host/pictures/picture.hpp"
 #include "host/reference/dominate.hpp"
 #include "queens/dominate.hpp"
 #include "queens/errors.hpp"

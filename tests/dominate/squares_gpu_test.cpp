@@ -1,4 +1,4 @@
-#include "host/dominate/squares/work.hpp"
+#include "host/engines/squares/work.hpp"
 #include "kernels/device.hpp"
 #include "tests/dominate/problems.hpp"
 #include "tests/support/catch.hpp"

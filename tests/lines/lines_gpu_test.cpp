@@ -19,7 +19,7 @@ TEST_CASE("the lines kernels agree with the CPU on random problems", "[gpu]") {
   for (int trial = 0; trial < 16; ++trial) {
     const lines::Problem problem = random_problem(random, 1, 7, 1, 3);
     const auto search = lines::make_search(problem, random_goal(random, problem, 2));
-    CAPTURE(search->plan().fingerprint);
+    CAPTURE(search->outline().fingerprint);
     REQUIRE(run_all(*search, *on_gpu(*search)) == run_all(*search, *search->cpu_worker()));
   }
 }

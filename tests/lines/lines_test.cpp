@@ -37,7 +37,7 @@ Tally brute_force(const Problem& problem, const Goal& goal) {
 }
 
 void check_on_each_target(Search& search, const Tally& expected) {
-  CAPTURE(search.plan().fingerprint);
+  CAPTURE(search.outline().fingerprint);
   on_each_simd_target([&] { REQUIRE(run_all(search, *search.cpu_worker()) == expected); });
 }
 
@@ -82,7 +82,7 @@ TEST_CASE("lines agrees with its audit, part by part, where the bound does the w
     const auto best = lines::make_search(problem, {Goal::Kind::best, 100, 0});
     const Goal goal{Goal::Kind::all, run_all(*best, *best->cpu_worker()).bound + 2, 3};
     const auto search = lines::make_search(problem, goal);
-    CAPTURE(search->plan().fingerprint);
+    CAPTURE(search->outline().fingerprint);
     const std::vector<Part> parts = sample_of(*search, 5);
     const Collector audited = run_parts(*search->audit_worker(), goal, parts);
     REQUIRE(run_parts(*search->cpu_worker(), goal, parts).by_part == audited.by_part);

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <random>
 
-#include "host/board/where.hpp"
-#include "host/dominate/lines/lines.hpp"
-#include "host/io/notation.hpp"
+#include "host/engines/lines/lines.hpp"
+#include "host/model/notation.hpp"
+#include "host/model/where.hpp"
 #include "tests/support/catch.hpp"
 
 template <>
@@ -43,7 +43,7 @@ struct Collector final : Control {
 // The first part of every `stride`th unit.
 inline std::vector<Part> sample_of(const Search& search, std::uint64_t stride = 1) {
   std::vector<Part> parts;
-  for (std::uint64_t unit = 0, units = search.plan().units; unit < units; unit += stride) parts.push_back({unit, 0});
+  for (std::uint64_t unit = 0, units = search.outline().units; unit < units; unit += stride) parts.push_back({unit, 0});
   return parts;
 }
 
@@ -57,7 +57,7 @@ inline Collector run_parts(Worker& worker, const Goal& goal, const std::vector<P
 
 inline Tally run_all(Search& search, Worker& worker) {
   REQUIRE(search.parts(0) == 1);
-  return run_parts(worker, search.plan().goal, sample_of(search)).total;
+  return run_parts(worker, search.outline().goal, sample_of(search)).total;
 }
 
 inline int between(std::mt19937& random, int least, int most) {

@@ -6,7 +6,7 @@
 #include <deque>
 #include <fstream>
 
-#include "host/journal/replay.hpp"
+#include "host/jobs/replay.hpp"
 #include "tests/run/toy_search.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/program.hpp"
@@ -319,15 +319,15 @@ TEST_CASE_METHOD(Journals, "work pruned by a false bound is redone along with th
   search.least_score = 2;
   search.most_parts = 1;
   {
-    const Plan plan = search.plan();
-    Ledger ledger(search, plan);
+    const Outline outline = search.outline();
+    Ledger ledger(search, outline);
     ledger.start_recording();
     ledger.add({{{0, 0}, Tally::of(1)}}, "node:gpu1@0");
-    for (std::uint64_t unit = 1; unit < plan.units; ++unit)
+    for (std::uint64_t unit = 1; unit < outline.units; ++unit)
       ledger.add({{{unit, 0}, search.find({unit, 0}, 0)}}, "node:gpu0@0");
     Journal journal(path, RunLock::Mode::create);
     journal.claim(toy_job, {});
-    journal.write({{{SearchKeys().next(plan), {}}, ledger.drain()}});
+    journal.write({{{SearchKeys().next(outline), {}}, ledger.drain()}});
   }
   CHECK(discard_work(path, std::array<std::string, 1>{"node:gpu1"}) == 1);
   CHECK(run_job(search, options).tally == search.expected());

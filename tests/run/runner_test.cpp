@@ -1,10 +1,10 @@
 #include <fstream>
 #include <set>
 
-#include "host/run/bytes.hpp"
-#include "host/run/cost_map.hpp"
-#include "host/run/hardware.hpp"
-#include "host/run/host.hpp"
+#include "host/run/machine/hardware.hpp"
+#include "host/run/machine/host.hpp"
+#include "host/search/bytes.hpp"
+#include "host/search/cost_map.hpp"
 #include "queens/errors.hpp"
 #include "tests/run/toy_search.hpp"
 #include "tests/support/catch.hpp"

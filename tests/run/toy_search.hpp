@@ -14,7 +14,7 @@ inline constexpr int on_cpu = -1;
 inline constexpr int in_audit = -2;
 
 struct ToySearch : Search {
-  Plan the_plan{"toy", "toy", {Goal::Kind::all, 9, 3}, 1, 300, 1, 100};
+  Outline the_plan{"toy", "toy", {Goal::Kind::all, 9, 3}, 1, 300, 1, 100};
   std::uint64_t seed = 1;
   std::uint32_t most_parts = 4;
   int least_score = 0;
@@ -67,7 +67,7 @@ struct ToySearch : Search {
     int where;
   };
 
-  Plan plan() const override { return the_plan; }
+  Outline outline() const override { return the_plan; }
   std::uint32_t parts(std::uint64_t unit) const override { return 1 + noise(unit, 0) % most_parts; }
   std::uint64_t cost(std::uint64_t unit) const override { return 1 + noise(unit, 1) % 20; }
   std::unique_ptr<Worker> cpu_worker() override { return std::make_unique<ToyWorker>(*this, on_cpu); }

@@ -1,8 +1,8 @@
 #include "tests/split/support.hpp"
 
-#include "host/split/join.hpp"
-#include "host/split/placements.hpp"
-#include "host/split/reduce.hpp"
+#include "host/engines/split/join.hpp"
+#include "host/engines/split/placements.hpp"
+#include "host/engines/split/reduce.hpp"
 #include "queens/errors.hpp"
 #include "tests/support/simd.hpp"
 

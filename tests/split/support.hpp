@@ -4,7 +4,7 @@
 #include <map>
 #include <random>
 
-#include "host/split/workers.hpp"
+#include "host/engines/split/workers.hpp"
 #include "tests/support/catch.hpp"
 
 namespace queens::split::test {

@@ -1,0 +1,100 @@
+#include "host/engines/backtrack/backtrack.hpp"
+#include "host/engines/backtrack/finisher.hpp"
+#include "host/engines/backtrack/prefixes.hpp"
+#include "host/engines/backtrack/worker_gpu.hpp"
+#include "host/reference/count_audit.hpp"
+#include "host/search/part_worker.hpp"
+
+namespace queens::backtrack {
+namespace {
+
+// Every square of a torus is on equally many solutions, so it is enough to count those through one.
+bool is_anchored(const Puzzle& puzzle) { return puzzle.torus && puzzle.is_unrestricted() && puzzle.queens > 0; }
+
+// The same count in the form that is quickest to search.
+Puzzle restated(const Puzzle& puzzle) {
+  const Size size = puzzle.size;
+  if (is_anchored(puzzle)) return {size, puzzle.queens, true, {.place = {{{size.rows / 2, size.columns / 2}}}}};
+  if (size.rows <= size.columns) return puzzle;
+  // Spare columns cost nothing, while each choice of rows is a search of its own.
+  Where where;
+  for (const Square queen : puzzle.placed) where.place.push_back({{queen.column, queen.row}});
+  for (int row = 0; row < size.rows; ++row) {
+    for (int column = 0; column < size.columns; ++column) {
+      if (!puzzle.allowed.contains({row, column})) where.forbid.push_back({column, row});
+    }
+  }
+  return {{size.columns, size.rows}, puzzle.queens, false, where};
+}
+
+class BacktrackSearch final : public Search {
+ public:
+  BacktrackSearch(const Puzzle& puzzle, PartLimits limits)
+      : asked_(puzzle),
+        prefixes_(restated(puzzle), limits),
+        scale_(is_anchored(puzzle) ? puzzle.size.rows * puzzle.size.columns : 1) {}
+
+  Outline outline() const override {
+    const Numbering& numbering = prefixes_.numbering();
+    // With few queens the layouts are tiny, and the host that sets them up is the limit.
+    const double speedup = prefixes_.puzzle().to_place() >= 8 ? 250 : 1;
+    return {.fingerprint = "count backtrack 1 " + asked_.fingerprint() + " " + numbering.fingerprint(),
+            .label = asked_.label(),
+            .denominator = static_cast<Count>(is_anchored(asked_) ? asked_.queens : 1),
+            .units = numbering.units(),
+            .cpu_seconds = static_cast<double>(numbering.nodes()) * 0.7e-9,
+            .gpu_speedup = speedup,
+            .workers_per_gpu = 2};
+  }
+  std::uint32_t parts(std::uint64_t /*unit*/) const override { return prefixes_.numbering().parts(); }
+  std::uint64_t cost(std::uint64_t /*unit*/) const override { return 1; }
+
+  std::unique_ptr<Worker> cpu_worker() override {
+    return worker([finisher = std::make_shared<Finisher>(), nodes = std::vector<Node>()](
+                      const Branch& branch, const Control& control) mutable {
+      nodes.clear();
+      for (const Prefix& prefix : branch.prefixes) nodes.push_back(prefix.node);
+      return branch.cross.weight * finisher->count(branch.layout, nodes, control);
+    });
+  }
+
+  std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(prefixes_, scale_, gpu); }
+
+  std::unique_ptr<Worker> audit_worker() override {
+    return worker([this](const Branch& branch, const Control& control) {
+      Count total = 0;
+      for (const Prefix& prefix : branch.prefixes) {
+        std::vector<Square> queens(branch.cross.queens().begin(), branch.cross.queens().end());
+        for (int level = 0; level < level_of(prefix.node); ++level) {
+          queens.push_back({branch.layout.rows[level], prefix.columns[level]});
+        }
+        total += reference::weighted_cross_completions(prefixes_.puzzle(), queens, branch.rows, control);
+      }
+      return total;
+    });
+  }
+
+ private:
+  std::unique_ptr<Worker> worker(std::function<Count(const Branch&, const Control&)> weigh) const {
+    return std::make_unique<PartWorker>([this, weigh = std::move(weigh)](Part part, const Control& control) {
+      Count total = 0;
+      prefixes_.for_each_branch(part, [&](const Branch& branch) {
+        total += weigh(branch, control);
+        return !control.cancelled();
+      });
+      return Tally::of(scale_ * total);
+    });
+  }
+
+  Puzzle asked_;
+  Prefixes prefixes_;
+  int scale_;
+};
+
+}  // namespace
+
+std::unique_ptr<Search> make_search(const Puzzle& puzzle, PartLimits limits) {
+  return std::make_unique<BacktrackSearch>(puzzle, limits);
+}
+
+}  // namespace queens::backtrack

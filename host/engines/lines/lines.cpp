@@ -1,0 +1,131 @@
+#include "host/engines/lines/lines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/engines/lines/workers.hpp"
+#include "host/model/notation.hpp"
+#include "host/model/where.hpp"
+#include "kernels/lines.hpp"
+#include "queens/errors.hpp"
+
+namespace queens::lines {
+namespace {
+
+// Raise this when the numbering, the weights or the costs change.
+constexpr int plan_version = 1;
+
+constexpr int most_queens = 32;  // their shares must sum within 16 bits
+
+// How much room a problem leaves, in twentieths: one whole for each half of a queen beyond half of the side, and more
+// for the safe squares allowed. The work grows about sixteen-fold with each whole.
+int looseness(const Problem& problem, int bound) {
+  const Size size = problem.size;
+  const int side = std::min((size.rows + size.columns) / 2, 2 * std::min(size.rows, size.columns) - 2);
+  int root = 24;
+  while (root * root < 24 * 24 * (std::min(bound, size.rows * size.columns) + 1)) ++root;
+  const int placed = static_cast<int>(problem.where.place.size());
+  return 20 * (2 * problem.queens - side) + root - 24 - 8 * (placed + (problem.total || problem.independent ? 1 : 0));
+}
+
+// The base-2 logarithm of the seconds, in twentieths, fitted to measurements. In whole numbers, since it fixes the
+// plan.
+int log_seconds(const Problem& problem, int room) {
+  const auto twentieths = [](int value) {
+    const int whole = highest_index(static_cast<u32>(value));
+    return 20 * whole + (20 * value >> whole) - 20;
+  };
+  const int fitted = 13 * (problem.size.rows + problem.size.columns) / 2 - 274 + 4 * (room - 20);
+  // No search takes much longer than to visit every placement, at ten million a second.
+  const int placed = static_cast<int>(problem.where.place.size());
+  const int squares = allowed_squares(problem.size, problem.where).count() - placed;
+  int every_placement = -465;
+  for (int queen = 0; queen < std::min(problem.queens - placed, squares); ++queen) {
+    every_placement += twentieths(squares - queen) - twentieths(queen + 1);
+  }
+  return std::min(fitted, every_placement);
+}
+
+// The room at the best score is small, however loose the bound that a search for it starts from.
+int log_seconds(const Problem& problem, const Goal& goal) {
+  const int room = looseness(problem, goal.bound);
+  return log_seconds(problem,
+                     goal.kind == Goal::Kind::best ? std::min(room, std::max(looseness(problem, 0), 40)) : room);
+}
+
+double seconds_of(int log) { return std::exp2(log / 20.0); }
+
+// A part should take about a millisecond, since the hardest take a thousand times the mean. A witness costs a whole
+// part, so there they are smaller.
+int depth_for(const Problem& problem, const Goal& goal) {
+  return std::clamp(log_seconds(problem, goal) / 20 + (goal.kind == Goal::Kind::first ? 16 : 13), 8, 32);
+}
+
+class LinesSearch final : public Search {
+ public:
+  LinesSearch(const Problem& problem, const Goal& goal)
+      : depth_(depth_for(problem, goal)), task_(problem, goal, depth_) {}
+
+  Outline outline() const override {
+    const Problem& problem = task_.problem;
+    std::string fingerprint =
+        fmt::format("lines {} {} queens={} independent={} total={} depth={}", plan_version, size_name(problem.size),
+                    problem.queens, problem.independent, problem.total, depth_);
+    if (!problem.where.empty()) {
+      for (const PlacedPiece placed : image(problem.where.place, Symmetry::identity, problem.size)) {
+        fingerprint += ' ' + square_name(placed.square, problem.size);
+      }
+      const SquareSet allowed = allowed_squares(problem.size, problem.where);
+      for (int row = 0; row < problem.size.rows; ++row) fingerprint += fmt::format("/{:x}", allowed.rows[row]);
+    }
+    // The leaves are finished on the host, and in a loose problem they are much of the work.
+    const double gpu_speedup = looseness(problem, 0) > 60 ? 3 : 30;
+    return {
+        .fingerprint = fingerprint,
+        .label = fmt::format("{}, {} queen{}", size_name(problem.size), problem.queens, problem.queens == 1 ? "" : "s"),
+        .goal = task_.goal,
+        .units = task_.units.count(),
+        .cpu_seconds = seconds_of(log_seconds(problem, task_.goal)),
+        .gpu_speedup = gpu_speedup,
+        .workers_per_gpu = 2,
+        .cpu_chunk_seconds = 0.05,  // lanes stand idle at the end of each
+        .check_slack = 4};
+  }
+
+  u32 parts(u64 /*unit*/) const override { return task_.units.parts(); }
+  u64 cost(u64 /*unit*/) const override { return 1; }
+
+  std::unique_ptr<Worker> cpu_worker() override { return make_worker(task_, make_cpu_frontier(task_.board)); }
+  std::unique_ptr<Worker> gpu_worker(const Gpu& device) override {
+    return make_worker(task_, make_gpu_frontier(task_.board, device));
+  }
+  std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(task_); }
+
+ private:
+  int depth_;
+  Task task_;
+};
+
+}  // namespace
+
+std::optional<std::string> why_not(const Problem& problem) {
+  if (problem.queens < 1 || problem.queens > most_queens) return fmt::format("it takes 1 to {} queens", most_queens);
+  if (std::ranges::any_of(problem.where.place, [](PlacedPiece placed) { return placed.piece != Piece::queen; })) {
+    return "it takes only queens";
+  }
+  if (std::ssize(problem.where.place) > problem.queens) return "more queens are placed than there are";
+  return {};
+}
+
+double guess_seconds(const Problem& problem, int bound) {
+  return seconds_of(log_seconds(problem, looseness(problem, bound)));
+}
+
+std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal) {
+  if (const auto reason = why_not(problem)) throw InputError("the lines method does not apply: " + *reason);
+  return std::make_unique<LinesSearch>(problem, goal);
+}
+
+}  // namespace queens::lines

@@ -1,0 +1,75 @@
+#include "host/engines/lines/units.hpp"
+
+#include <algorithm>
+
+#include "common/lines/branch.hpp"
+#include "host/model/where.hpp"
+
+namespace queens::lines {
+namespace {
+
+Board board_of(const Problem& problem) {
+  Board board{problem.size,
+              problem.queens - static_cast<int>(problem.where.place.size()),
+              problem.independent,
+              problem.total,
+              symmetries_keeping(problem.size, problem.where),
+              allowed_squares(problem.size, problem.where)};
+  bool clash = false;
+  for (const auto [square, piece] : problem.where.place) {
+    clash = clash || (board.clear_of(board.given, square.row) >> square.column & 1) == 0;
+    board.allowed.erase(square);
+    add_lines(board.given, board.lines_through(square.row, u64{1} << square.column));
+  }
+  if (problem.independent) {
+    for (int row = 0; row < board.size.rows; ++row) board.allowed.rows[row] &= board.clear_of(board.given, row);
+    if (clash) board.queens = -1;  // which no node can meet
+  }
+  return board;
+}
+
+}  // namespace
+
+Node whole_search(const Board& board) { return {.needed = board.given, .ties = board.group.members}; }
+
+Units::Units(const Board& board, int depth) {
+  constexpr size_t deepest_unit = 20;
+  for (Node node; std::ssize(order_) < depth;) {
+    const int rank = first_rank(board.size, node.undecided(board, row_lines), node.undecided(board, column_lines));
+    if (rank == no_rank) break;
+    order_.push_back(line_of_rank(board.size, rank));
+    node.decide(order_.back(), true);
+  }
+  unit_depth_ = std::min(order_.size(), deepest_unit);
+  list_prefixes(board, whole_search(board), 0, 0);
+  if (prefixes_.empty()) prefixes_.push_back(0);
+  // Neighbouring prefixes are about as hard as each other. Scattered, any long run of units is a fair sample.
+  std::ranges::sort(prefixes_, {}, [](u32 prefix) {
+    const u32 mixed = prefix * 0x9e3779b1U;
+    return (mixed ^ mixed >> 15) * 0x85ebca6bU;
+  });
+}
+
+void Units::list_prefixes(const Board& board, Node node, size_t depth, u32 prefix) {
+  if (Node counted = node; !count_lines(board, counted) || !may_be_least(board, node)) return;
+  if (depth == unit_depth_) return prefixes_.push_back(prefix);
+  const Line line = order_[depth];
+  for (const bool occupied : {false, true}) {
+    if (!occupied && (board.given[line.direction] & line.bit()) != 0) continue;
+    Node child = node;
+    child.decide(line, occupied);
+    list_prefixes(board, child, depth + 1, prefix | static_cast<u32>(occupied) << depth);
+  }
+}
+
+std::vector<Decision> Units::decisions(Part part) const {
+  const u64 bits = prefixes_[part.unit] | u64{part.index} << unit_depth_;
+  std::vector<Decision> made(order_.size());
+  for (size_t at = 0; at < made.size(); ++at) made[at] = {order_[at], (bits >> at & 1) != 0};
+  return made;
+}
+
+Task::Task(const Problem& posed, const Goal& wanted, int depth)
+    : problem(posed), goal(wanted), board(board_of(posed)), units(board, depth) {}
+
+}  // namespace queens::lines

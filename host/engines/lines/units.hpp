@@ -1,0 +1,46 @@
+// Numbers the work. A unit decides the first rows and columns in ring order, and a part the next few.
+#pragma once
+
+#include <vector>
+
+#include "common/lines/node.hpp"
+#include "host/engines/lines/lines.hpp"
+
+namespace queens::lines {
+
+struct Decision {
+  Line line;
+  bool occupied = false;
+};
+
+class Units {
+ public:
+  // `depth` is how many lines a part should decide, if the board has as many.
+  Units(const Board& board, int depth);
+
+  u64 count() const { return prefixes_.size(); }
+  u32 parts() const { return u32{1} << (order_.size() - unit_depth_); }
+  std::vector<Decision> decisions(Part part) const;
+
+ private:
+  void list_prefixes(const Board& board, Node node, size_t depth, u32 prefix);
+
+  std::vector<Line> order_;
+  size_t unit_depth_ = 0;
+  std::vector<u32> prefixes_;  // bit i says whether order_[i] is occupied
+};
+
+// All that a worker needs to know.
+struct Task {
+  Task(const Problem& posed, const Goal& wanted, int depth);
+
+  Problem problem;
+  Goal goal;
+  Board board;
+  Units units;
+};
+
+// The node that holds every placement.
+Node whole_search(const Board& board);
+
+}  // namespace queens::lines

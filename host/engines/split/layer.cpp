@@ -1,0 +1,159 @@
+#include "host/engines/split/layer.hpp"
+
+#include <algorithm>
+
+#include "host/engines/split/costs.hpp"
+
+namespace queens::split {
+namespace {
+
+constexpr Role role_of(int side) { return side == 0 ? Role::u : Role::v; }
+
+}  // namespace
+
+Layer::Layer(const Problem& problem, int size, PartLimits limits)
+    : scheme_(problem, size), ds_(scheme_.sets(Role::d)), columns_{scheme_.sets(Role::u), scheme_.sets(Role::v)} {
+  for (int colour = 0; colour < 2; ++colour) {
+    for (int parity = 0; parity < parities(); ++parity) {
+      for (int side = 0; side < 2; ++side) selections_[colour][parity][side] = select(problem, colour, parity, side);
+    }
+  }
+  cut_blocks(limits);
+  for (const LineSet a : scheme_.sets(Role::a)) {
+    const auto in_range = [&](Role role, const std::vector<LineSet>& sets) {
+      const auto rank = [&](LineSet set) { return scheme_.rank(role, set); };
+      return static_cast<u32>(std::ranges::upper_bound(sets, scheme_.rank(Role::a, a), {}, rank) - sets.begin());
+    };
+    Run run{a, in_range(Role::u, columns_[0]), in_range(Role::v, columns_[1]), in_range(Role::d, ds_)};
+    run.units = divide_up(run.ds, ds_per_unit());
+    run.cost_of_d = cost_of_d(run.us, run.vs);
+    if (run.us > 0 && run.vs > 0 && run.ds > 0) runs_.push_back(run);
+  }
+}
+
+// With translation a colour is joined only where it owns column 0, which limits its sets of even columns.
+Layer::Selection Layer::select(const Problem& problem, int colour, int parity, int side) const {
+  const int column_parity = (parity + side) % 2;
+  const int row_parity = side == tiled_side(colour) ? 0 : 1;
+  const int width = scheme_.width(role_of(side));
+  const int size = scheme_.size(role_of(side));
+  Selection selection{{width, colour == 0 ? size : width - size}, {0}};
+  Family& family = selection.family;
+  family.index_of.resize(size_t{1} << width);
+  for (const LineSet named : columns_[side]) {
+    const LineSet set = colour == 0 ? named : complement(named, width);
+    if (!scheme_.cyclic() || column_parity == 1 || (set & 1) != 0) {
+      family.index_of[set] = static_cast<u16>(family.sets.size());
+      family.sets.push_back(set);
+    }
+    selection.before.push_back(static_cast<u32>(family.sets.size()));
+  }
+  for (int row = row_parity; row < problem.size; row += 2) {
+    for (int column = column_parity; column < problem.size; column += 2) {
+      if (problem.allowed.contains({row, column})) family.allowed[row / 2] |= 1U << column / 2;
+    }
+  }
+  return selection;
+}
+
+double Layer::list_length(int colour, int side, double sets) const {
+  return sets * placements_per_group(selections_[colour][0][side].family.queens, scheme_.board());
+}
+
+u64 Layer::cost_of_d(double us, double vs) const {
+  u64 total = 0;
+  for (int colour = 0; colour < 2; ++colour) {
+    const int side = tiled_side(colour);
+    const int queens = scheme_.queens(colour);
+    const double tiled = side == 0 ? us : vs;
+    const double probing = side == 0 ? vs : us;
+    const auto cost = [&](double t, double p) { return static_cast<u64>(join_cost(t, p, queens, scheme_.board())); };
+    const double owned = static_cast<double>(queens) / scheme_.board();
+    total += scheme_.cyclic() ? queens * (cost(tiled * owned, probing) + cost(tiled, probing * owned))
+                              : cost(tiled, probing);
+  }
+  return total;
+}
+
+// Memory limits both sides. Time limits the side where the heavier colour probes, since its tiles sieve best when long.
+void Layer::cut_blocks(PartLimits limits) {
+  const int heavy = scheme_.heavier_colour();
+  std::array<u64, 2> blocks{};
+  std::array<double, 2> sets{};
+  for (int side = 0; side < 2; ++side) {
+    const auto all = static_cast<double>(columns_[side].size());
+    for (int colour = 0; colour < 2; ++colour) {
+      const u64 limit = side == tiled_side(colour) ? limits.tiled_placements() : limits.placements;
+      blocks[side] = std::max(blocks[side], 1 + static_cast<u64>(list_length(colour, side, all)) / limit);
+    }
+    sets[side] = all / static_cast<double>(blocks[side]);
+  }
+  const int timed = 1 - tiled_side(heavy);
+  sets[timed] = static_cast<double>(columns_[timed].size());
+  blocks[timed] = std::max(blocks[timed], 1 + ds_per_unit() * cost_of_d(sets[0], sets[1]) / limits.cost);
+
+  for (int side = 0; side < 2; ++side) {
+    const std::vector<LineSet>& all = columns_[side];
+    block_size_[side] = static_cast<u32>(divide_up<u64>(all.size(), blocks[side]));
+    block_starts_[side] = {0};
+    for (u32 at = 1; at <= all.size(); ++at) {
+      const bool full = at - block_starts_[side].back() >= block_size_[side];
+      if (at == all.size() || (full && scheme_.necklace(all[at]) != scheme_.necklace(all[at - 1]))) {
+        block_starts_[side].push_back(at);
+      }
+    }
+  }
+}
+
+u64 Layer::longest_list(int side_for_colour_0) const {
+  const auto length = [&](int colour, int side) { return list_length(colour, side, block_size_[side]); };
+  return static_cast<u64>(std::max(length(0, side_for_colour_0), length(1, 1 - side_for_colour_0)));
+}
+
+u64 Layer::all_tiled(const Run& run) const {
+  double total = 0;
+  for (int colour = 0; colour < 2; ++colour) {
+    // A turn of A has a list for each parity, and at one of them only the sets that own column 0.
+    const double queens = scheme_.queens(colour);
+    const double lists = scheme_.cyclic() ? queens / 2 * (1 + queens / scheme_.board()) : 1;
+    total += lists * list_length(colour, tiled_side(colour), tiled_side(colour) == 0 ? run.us : run.vs);
+  }
+  return static_cast<u64>(total);
+}
+
+u64 Layer::all_probes() const {
+  double total = 0;
+  for (int colour = 0; colour < 2; ++colour) {
+    const int side = 1 - tiled_side(colour);
+    total += list_length(colour, side, static_cast<double>(columns_[side].size() * ds_.size()));
+  }
+  return static_cast<u64>(total);
+}
+
+u32 Layer::blocks_in_range(int side, u32 sets) const {
+  return static_cast<u32>(std::ranges::lower_bound(block_starts_[side], sets) - block_starts_[side].begin());
+}
+
+u32 Layer::block_of(const Run& run, u32 part, int side) const {
+  const u32 u_blocks = blocks_in_range(0, run.us);
+  return side == 0 ? part % u_blocks : part / u_blocks;
+}
+
+std::span<const LineSet> Layer::ds(const Run& run, u32 unit) const {
+  const u32 first = unit * ds_per_unit();
+  return std::span(ds_).subspan(first, std::min(ds_per_unit(), run.ds - first));
+}
+
+std::span<const LineSet> Layer::column_sets(const Run& run, u32 part, int side) const {
+  const u32 block = block_of(run, part, side);
+  const u32 first = block_starts_[side][block];
+  const u32 end = std::min(block_starts_[side][block + 1], side == 0 ? run.us : run.vs);
+  return std::span(columns_[side]).subspan(first, end - first);
+}
+
+u64 Layer::cost(const Run& run, u32 unit) const {
+  const auto visited = [&](LineSet d) { return scheme_.row_images(run.a, d) > 0; };
+  return 1 + run.cost_of_d * std::ranges::count_if(ds(run, unit), visited) / 1024;
+}
+
+}  // namespace queens::split

@@ -1,0 +1,85 @@
+// All the work with one size of A: its column families, cut into blocks, and its units.
+//
+// A run is the units that share an A, and so their tiles. A unit is one cycle of turned rows, or without translation
+// a batch of sets D. Its parts are the pairs of a block of U and a block of V.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "host/engines/split/scheme.hpp"
+#include "host/engines/split/work.hpp"
+
+namespace queens::split {
+
+// The numbering of parts depends on these. Only tests choose others.
+struct PartLimits {
+  u64 placements = 4'000'000;  // in a list of probes
+  u64 cost = 20'000'000'000;   // modelled nanoseconds
+
+  // Longer, since the tiles of a list twice as long let a third fewer probes through.
+  u64 tiled_placements() const { return 5 * placements; }
+};
+
+class Layer {
+ public:
+  struct Run {
+    LineSet a = 0;
+    u32 us = 0, vs = 0, ds = 0;  // how many of each are in range
+    u32 units = 0;
+    u64 cost_of_d = 0;
+  };
+
+  Layer(const Problem& problem, int size, PartLimits limits);
+  Layer(const Layer&) = delete;  // keys point at its families
+  Layer& operator=(const Layer&) = delete;
+
+  const Scheme& scheme() const { return scheme_; }
+  const std::vector<Run>& runs() const { return runs_; }
+  u32 parts(const Run& run) const { return blocks_in_range(0, run.us) * blocks_in_range(1, run.vs); }
+  u64 cost(const Run& run, u32 unit) const;
+  Rows rows(const Run& run, u32 unit) const;
+  Columns columns(const Run& run, u32 part) const;
+
+  // The sets themselves, for an audit. `side` is 0 for U and 1 for V.
+  std::span<const LineSet> ds(const Run& run, u32 unit) const;
+  std::span<const LineSet> column_sets(const Run& run, u32 part, int side) const;
+
+  // Guesses: the longest lists of any part, the largest plane, and all the placements that a run tiles and that the
+  // layer probes with.
+  u64 longest_tiled() const { return longest_list(tiled_side(0)); }
+  u64 longest_probing() const { return longest_list(1 - tiled_side(0)); }
+  u64 largest_plane() const { return 2 * u64{block_size_[0] + 64} * (block_size_[1] + 64); }
+  u64 all_tiled(const Run& run) const;
+  u64 all_probes() const;
+
+ private:
+  // A family, and for each place in `columns_`, how many of its sets come before that place.
+  struct Selection {
+    Family family;
+    std::vector<u32> before;
+  };
+
+  // Colour 0 tiles its U side, and colour 1 its V side: those are the quarters on the rows of A's parity.
+  static int tiled_side(int colour) { return colour; }
+  int parities() const { return scheme_.cyclic() ? 2 : 1; }
+  u32 ds_per_unit() const { return scheme_.cyclic() ? 1 : 16; }
+  u32 blocks_in_range(int side, u32 sets) const;
+  u32 block_of(const Run& run, u32 part, int side) const;
+  Selection select(const Problem& problem, int colour, int parity, int side) const;
+  void cut_blocks(PartLimits limits);
+  double list_length(int colour, int side, double sets) const;
+  u64 longest_list(int side_for_colour_0) const;
+  u64 cost_of_d(double us, double vs) const;
+  Shape shape(int colour, Lines lines) const;
+
+  Scheme scheme_;
+  std::vector<LineSet> ds_;
+  std::array<std::vector<LineSet>, 2> columns_;   // U and V
+  std::array<std::vector<u32>, 2> block_starts_;  // with the end as a last entry
+  std::array<u32, 2> block_size_{};
+  Selection selections_[2][2][2];  // by colour, parity of U, and side
+  std::vector<Run> runs_;
+};
+
+}  // namespace queens::split

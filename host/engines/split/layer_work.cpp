@@ -1,0 +1,117 @@
+// Spells a layer's parts out as shapes, terms, rectangles and cells.
+#include <algorithm>
+
+#include "host/engines/split/layer.hpp"
+
+namespace queens::split {
+
+Shape Layer::shape(int colour, Lines lines) const {
+  Shape shape{colour == 0 ? lines.first : complement(lines.first, scheme_.width(Role::a)),
+              colour == 0 ? lines.second : complement(lines.second, scheme_.width(Role::d)), -lines.parity};
+  if (scheme_.kind() != Scheme::Kind::restricted && shape.tiled != 0 && shape.probing != 0) {
+    const int tiled_gap = lowest_index(shape.tiled);
+    const int probing_gap = lowest_index(shape.probing);
+    shape = {shape.tiled >> tiled_gap, shape.probing >> probing_gap, shape.shift + probing_gap - tiled_gap};
+  }
+  const Spread spread = Spread().add(shape.tiled, 0).add(shape.probing, 1 + 2 * shape.shift);
+  shape.possible = leaves_room(spread, Spread::widest(spread.count(), scheme_.board()));
+  return shape;
+}
+
+Rows Layer::rows(const Run& run, u32 unit) const {
+  Rows rows;
+  for (const LineSet d : ds(run, unit)) {
+    const u32 images = scheme_.row_images(run.a, d);
+    if (images == 0) continue;
+    Term term;
+    const int row_ties = scheme_.rank(Role::d, d) == scheme_.rank(Role::a, run.a) ? 2 : 1;
+    for (int ties = 0; ties <= 2; ++ties) {
+      for (const u32 column_images : {1, 2}) {
+        term.weights[cell_class(ties, column_images)] = images * column_images * Scheme::tie_unit / (row_ties + ties);
+      }
+    }
+
+    Lines lines{run.a, d};
+    if (!scheme_.cyclic()) {
+      term.shape = static_cast<int>(rows.terms.size());
+      term.partners = 1U << term.shape;
+      rows.terms.push_back(term);
+      for (int colour = 0; colour < 2; ++colour) rows.shapes[colour].push_back(shape(colour, lines));
+      continue;
+    }
+    // A turn only translates the colour that does not own row 0, so each keeps its next listed shape until it does.
+    rows.terms.assign(scheme_.queens(0), term);
+    for (int turns = 0; turns < scheme_.board(); ++turns, lines = lines.turned(scheme_.width(Role::a))) {
+      const int next = static_cast<int>(rows.shapes[0].size()) % scheme_.queens(0);
+      const u32 partner = 1U << rows.shapes[1].size() % scheme_.queens(1);
+      // Where each colour's rows are all adjacent, the same two shapes meet twice, in either order.
+      Term& meeting = (rows.terms[next].partners & partner) == 0 ? rows.terms[next] : rows.terms.emplace_back(term);
+      meeting.shape = next;
+      meeting.partners |= partner;
+      rows.shapes[lines.owner_of_line_0()].push_back(shape(lines.owner_of_line_0(), lines));
+    }
+  }
+  for (Term& term : rows.terms) {
+    for (size_t partner = 0; partner < rows.shapes[1].size(); ++partner) {
+      if (!rows.shapes[1][partner].possible) term.partners &= ~(1U << partner);
+    }
+  }
+  std::erase_if(rows.terms,
+                [&](const Term& term) { return term.partners == 0 || !rows.shapes[0][term.shape].possible; });
+  return rows;
+}
+
+Columns Layer::columns(const Run& run, u32 part) const {
+  const std::array sets = {column_sets(run, part, 0), column_sets(run, part, 1)};
+  Columns columns;
+  for (int colour = 0; colour < 2; ++colour) {
+    for (int parity = 0; parity < parities(); ++parity) {
+      const auto list = [&](int side, bool whole_block) {
+        const Selection& selection = selections_[colour][parity][side];
+        const u32* const block = &block_starts_[side][block_of(run, part, side)];
+        const u32 first = selection.before[block[0]];
+        return ListKey{&selection.family, 0, first,
+                       selection.before[whole_block ? block[1] : block[0] + sets[side].size()] - first};
+      };
+      const int side = tiled_side(colour);
+      Rectangle rectangle{list(side, false), list(1 - side, false), list(1 - side, true).groups, (parity + side) % 2,
+                          columns.plane_size[colour]};
+      rectangle.pitch = divide_up(rectangle.probing.groups, Rectangle::pitch_unit) * Rectangle::pitch_unit;
+      columns.plane_size[colour] += rectangle.tiled.groups * rectangle.pitch;
+      columns.rectangles[colour].push_back(rectangle);
+    }
+  }
+
+  const auto locate = [&](int colour, Lines lines) {
+    while (scheme_.cyclic() && lines.owner_of_line_0() != colour) lines = lines.turned(scheme_.width(Role::u));
+    const Rectangle& rectangle = columns.rectangles[colour][lines.parity];
+    const auto group = [&](const ListKey& list, LineSet set) {
+      return list.family->index_of[colour == 0 ? set : complement(set, list.family->width)] - list.first;
+    };
+    return rectangle.offset + rectangle.pitch * group(rectangle.tiled, colour == 0 ? lines.first : lines.second) +
+           group(rectangle.probing, colour == 0 ? lines.second : lines.first);
+  };
+  // One colour's plane is the other's transposed, so a few U at a time keeps both in cache.
+  const u32 top = scheme_.rank(Role::a, run.a);
+  constexpr size_t strip = 16;
+  std::vector<int> v_ties;
+  for (const LineSet v : sets[1]) v_ties.push_back(scheme_.rank(Role::v, v) == top ? 1 : 0);
+  for (size_t first = 0; first < sets[0].size(); first += strip) {
+    const auto us = sets[0].subspan(first, std::min(strip, sets[0].size() - first));
+    std::array<int, strip> classes{};
+    for (size_t u = 0; u < us.size(); ++u) {
+      classes[u] = cell_class(scheme_.rank(Role::u, us[u]) == top ? 1 : 0, scheme_.column_images(us[u]));
+    }
+    for (size_t v = 0; v < sets[1].size(); ++v) {
+      for (size_t u = 0; u < us.size(); ++u) {
+        for (int parity = 0; parity < parities(); ++parity) {
+          const Lines lines{us[u], sets[1][v], parity};
+          columns.cells[classes[u] + cell_class(v_ties[v], 1)].push_back({locate(0, lines), locate(1, lines)});
+        }
+      }
+    }
+  }
+  return columns;
+}
+
+}  // namespace queens::split

@@ -1,0 +1,61 @@
+#include "host/engines/split/split.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "host/engines/split/workers.hpp"
+
+namespace queens::split {
+namespace {
+
+// Raise this with any change to the numbering, the weights or the costs.
+constexpr int plan_version = 1;
+
+class SplitSearch final : public Search {
+ public:
+  explicit SplitSearch(const Problem& problem) : numbering_(problem), cache_(numbering_) {
+    outline_.label = fmt::format("{0}x{0}", problem.size);
+    outline_.fingerprint = fmt::format("split {} n={} variant={}", plan_version, problem.size, problem.variant);
+    if (Scheme::kind_of(problem) == Scheme::Kind::restricted) {
+      outline_.fingerprint +=
+          fmt::format(" open={:x}", fmt::join(std::span(problem.allowed.rows).first(problem.size), ","));
+    }
+    outline_.denominator = Scheme::denominator(problem);
+    outline_.units = numbering_.units();
+    for (const Layer& layer : numbering_.layers()) {
+      for (const Layer::Run& run : layer.runs())
+        outline_.cpu_seconds += static_cast<double>(run.cost_of_d) * run.ds / 2e9;
+    }
+    outline_.gpu_speedup = 100;
+    outline_.workers_per_gpu = workers_per_gpu;
+  }
+
+  Outline outline() const override { return outline_; }
+
+  std::uint32_t parts(std::uint64_t number) const override {
+    const Numbering::Unit unit = numbering_.locate(number);
+    return unit.layer.parts(unit.run);
+  }
+
+  std::uint64_t cost(std::uint64_t number) const override {
+    const Numbering::Unit unit = numbering_.locate(number);
+    return unit.layer.cost(unit.run, unit.index);
+  }
+
+  void prepare(std::uint64_t memory, int workers) override { cache_.prepare(memory, workers); }
+  std::unique_ptr<Worker> cpu_worker() override { return make_cpu_worker(cache_); }
+  std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(numbering_); }
+
+  std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(numbering_, cache_, gpu); }
+
+ private:
+  Numbering numbering_;
+  ListCache cache_;
+  Outline outline_;
+};
+
+}  // namespace
+
+std::unique_ptr<Search> make_search(const Problem& problem) { return std::make_unique<SplitSearch>(problem); }
+
+}  // namespace queens::split

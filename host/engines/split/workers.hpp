@@ -1,0 +1,21 @@
+// The three ways to do a part of the count.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "host/engines/split/list_cache.hpp"
+#include "host/search/search.hpp"
+
+namespace queens::split {
+
+// A GPU worker plans tiles on the host between its launches, and the others keep the card busy meanwhile.
+inline constexpr int workers_per_gpu = 3;
+
+// Tests force `counting`; by default each colour gets the faster.
+std::unique_ptr<Worker> make_cpu_worker(ListCache& cache, std::optional<Counting> counting = {});
+std::unique_ptr<Worker> make_gpu_worker(const Numbering& numbering, ListCache& cache, const Gpu& gpu,
+                                        std::optional<Counting> counting = {});
+std::unique_ptr<Worker> make_audit_worker(const Numbering& numbering);
+
+}  // namespace queens::split

@@ -1,0 +1,144 @@
+#include <fmt/core.h>
+
+#include <mutex>
+#include <queue>
+
+#include "host/jobs/replay.hpp"
+#include "host/run/machine/hardware.hpp"
+#include "host/run/progress.hpp"
+#include "host/run/recompute.hpp"
+#include "host/search/part_set.hpp"
+
+namespace queens {
+namespace {
+
+struct Claim {
+  Delivery result;
+  const Record* record;
+};
+
+// Hands the chosen results to the threads in rising order, decoding one record at a time.
+class Claims {
+ public:
+  Claims(const Records& records, const std::vector<bool>& chosen) : records_(records), chosen_(chosen) {}
+
+  std::optional<Claim> next() {
+    const std::scoped_lock lock(mutex_);
+    while (ready_.empty() && next_record_ < records_.size()) {
+      const Record& record = records_[next_record_++];
+      for_each_result(record, [&](const Delivery& result) {
+        if (chosen_[next_result_++]) ready_.push({result, &record});
+      });
+    }
+    if (ready_.empty()) return std::nullopt;
+    Claim claim = std::move(ready_.front());
+    ready_.pop();
+    return claim;
+  }
+
+ private:
+  const Records& records_;
+  const std::vector<bool>& chosen_;
+  std::mutex mutex_;
+  std::size_t next_record_ = 0;
+  std::size_t next_result_ = 0;
+  std::queue<Claim> ready_;
+};
+
+// Throws DeviceMismatch, unless it is abandoned first.
+void verify(const Claim& claim, const Search& search, const Outline& outline, Worker& worker,
+            const std::atomic<bool>& abandoned) {
+  const auto& [first, claimed] = claim.result;
+  Spans rest{{first, claim.record->part ? part_after(first, search.parts(first.unit)) : Part{first.unit + 1, 0}}};
+  Tally found{claimed.bound};
+  while (!rest.empty() && !abandoned) {
+    constexpr std::size_t parts_at_a_time = 1024;
+    std::vector<Part> parts;
+    expand(search, rest, parts_at_a_time, parts);
+    for (const auto& [part, tally] :
+         recompute(worker, parts, claimed.bound, [&] { return abandoned.load(); }).deliveries) {
+      fold(found, tally, outline.goal);
+    }
+  }
+  if (abandoned || agree(claimed, found, outline.goal)) return;
+  throw DeviceMismatch(
+      fmt::format("{}: the journal has {} for unit {}{}, but the audit finds {}", outline.label, describe(claimed),
+                  first.unit, claim.record->part ? fmt::format(", part {}", first.index) : "", describe(found)),
+      claim.record->sources);
+}
+
+}  // namespace
+
+Auditor::Auditor(Journal& journal, std::optional<std::uint64_t> sample, RunOptions options)
+    : Merger({&journal}, std::move(options)), journal_(journal) {
+  // Read once, since a live run goes on adding to the journal.
+  for (const StoredSearch& search : journal.searches()) {
+    for (const Record& record : records_[search.key] = journal.records(search.key)) report_.stored += record.units;
+  }
+  sample_ = std::min(sample.value_or(report_.stored), report_.stored);
+}
+
+void Auditor::inspect(Search& search, const Outline& outline, const std::string& key) {
+  const auto stored = records_.extract(key);
+  if (!stored) return;
+  // Selection sampling: every set of `sample_` results of the whole job is as likely as any other.
+  std::vector<bool> chosen;
+  std::uint64_t quota = 0;
+  for (const Record& record : stored.mapped()) {
+    for (std::uint64_t unit = 0; unit < record.units; ++unit) {
+      chosen.push_back(random_() % (report_.stored - passed_over_++) < sample_ - report_.audited - quota);
+      quota += chosen.back() ? 1 : 0;
+    }
+  }
+  if (quota == 0) return;
+
+  const Allocation allocation = Hardware(options(), {}).cpu_allocation();
+  const std::size_t threads = std::min<std::size_t>(allocation.members.size(), quota);
+  search.prepare(allocation.memory, static_cast<int>(threads));
+  Claims claims(stored.mapped(), chosen);
+  ProgressMeter meter(options(), "auditing " + outline.label, 0);
+  std::atomic<std::uint64_t> done = 0;
+  std::atomic<bool> abandoned = false;
+  const auto work = [&](std::size_t) {
+    const auto worker = search.audit_worker();
+    for (std::optional<Claim> claim; !abandoned && (claim = claims.next());) {
+      verify(*claim, search, outline, *worker, abandoned);
+      if (!abandoned) ++done;
+    }
+  };
+  const auto poll = [&] {
+    throw_if_stopped();
+    meter.update(static_cast<double>(done) / static_cast<double>(quota), done);
+    meter.report();
+  };
+  try {
+    throw_if_stopped();
+    run_threads(threads, work, poll, abandoned);
+  } catch (const Stopped& stop) {
+    throw Stopped(fmt::format("{} after {} of {} units, all of which agreed; a smaller --sample ends sooner",
+                              stop.what(), report_.audited + done, sample_));
+  } catch (const DeviceMismatch& mismatch) {
+    throw Mismatch(journal_.accuse(mismatch));
+  }
+  report_.audited += quota;
+}
+
+AuditReport Auditor::report() const { return {report_.stored, report_.audited, report_.stored - passed_over_}; }
+
+AuditReport audit(const std::filesystem::path& path, std::optional<std::uint64_t> sample, const RunOptions& options) {
+  Journal journal(path, RunLock::Mode::look);
+  journal.require_no_mismatch();
+  // A shard's job poses searches that the unsplit one may not reach.
+  RunOptions as_run = options;
+  as_run.shard = journal.shard();
+  Auditor auditor(journal, sample, as_run);
+  const auto ignore = [](const auto&) {};
+  replay(journal.job(), auditor, {ignore, ignore, ignore});
+  return auditor.report();
+}
+
+std::uint64_t discard_work(const std::filesystem::path& path, std::span<const std::string> devices) {
+  return Journal(path, RunLock::Mode::hold).discard(devices);
+}
+
+}  // namespace queens

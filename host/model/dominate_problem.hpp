@@ -1,0 +1,50 @@
+// What every method shares about a domination problem: when it is valid, and what it is called.
+//
+// A method is given a problem that has exactly its `pieces`. A placement's score is its number of safe squares, or with
+// `most` the number of the others. In a tally, weight / denominator is the number of placements; stabilised /
+// denominator / the order of symmetries_keeping(size, where) is the number of classes; and boards are canonical images.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/search/tally.hpp"
+#include "queens/dominate.hpp"
+
+namespace queens {
+
+constexpr int area_of(Size size) { return size.rows * size.columns; }
+
+// Turns a number of safe squares into a score, and a score back.
+inline int score_or_safe(const DominateProblem& problem, int value) {
+  return problem.most ? area_of(problem.size) - value : value;
+}
+
+// Q, R, B, K, N: by how many squares each attacks on a large board.
+std::vector<Piece> strongest_first(std::vector<Piece> pieces);
+
+// QQQQB.
+std::string letters_of(const std::vector<Piece>& pieces);
+
+// `4 queens`, or for unlike pieces their letters.
+std::string pieces_name(const std::vector<Piece>& pieces);
+std::string_view name_of(Piece piece);
+
+std::string_view name_of(DominateMethod method);
+std::string_view name_of(Bishops bishops);
+// Each throws InputError for an unknown name.
+DominateMethod dominate_method_named(std::string_view name);
+Bishops bishops_named(std::string_view name);
+
+// The same question in one standard form, with its lists sorted. Throws InputError if it makes no sense. A sweep's cell
+// may have more pieces than squares to put them on, and then has no placements.
+DominateProblem checked(DominateProblem problem, bool is_cell = false);
+
+// For people: `8x8, 4 queens`.
+std::string search_label(const DominateProblem& problem);
+
+// For a plan's fingerprint: everything that a search's tallies depend on.
+std::string search_key(const DominateProblem& problem, const Goal& goal);
+
+}  // namespace queens

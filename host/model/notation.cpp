@@ -1,0 +1,148 @@
+#include "host/model/notation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <numeric>
+
+#include "queens/count_type.hpp"
+#include "queens/errors.hpp"
+
+namespace queens {
+namespace {
+
+bool is_letter(char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0; }
+
+std::vector<std::string_view> list_items(std::string_view text) {
+  std::vector<std::string_view> items;
+  for (size_t start = 0; (start = text.find_first_not_of(", ", start)) != std::string_view::npos;) {
+    items.push_back(text.substr(start, text.find_first_of(", ", start) - start));
+    start += items.back().size();
+  }
+  if (items.empty()) throw InputError("expected a list of squares, such as d4,e6");
+  return items;
+}
+
+void add_rectangle(Square a, Square b, std::vector<Square>& squares) {
+  for (int row = std::min(a.row, b.row); row <= std::max(a.row, b.row); ++row) {
+    for (int column = std::min(a.column, b.column); column <= std::max(a.column, b.column); ++column) {
+      squares.push_back({row, column});
+    }
+  }
+}
+
+}  // namespace
+
+std::string to_string(Count count) { return fmt::format("{}", count); }
+
+std::string size_name(Size size) { return fmt::format("{}x{}", size.rows, size.columns); }
+
+std::string file_name(int column) {
+  std::string name;
+  for (int rest = column + 1; rest > 0; rest = (rest - 1) / 26) {
+    name.insert(name.begin(), static_cast<char>('a' + (rest - 1) % 26));
+  }
+  return name;
+}
+
+std::string square_name(Square square, Size size) {
+  return file_name(square.column) + std::to_string(size.rows - square.row);
+}
+
+std::string counted(Count count, std::string_view noun) {
+  return fmt::format("{} {}{}", to_string(count), noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
+}
+
+long long parse_integer(std::string_view text, long long least, long long most, std::string_view what) {
+  long long value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc{} || end != text.end() || value < least || value > most) {
+    throw InputError(fmt::format("{} must be a whole number from {} to {}, not '{}'", what, least, most, text));
+  }
+  return value;
+}
+
+std::vector<int> parse_range(std::string_view text, int least, int most, std::string_view what) {
+  const size_t dots = text.find("..");
+  const auto first = parse_integer(text.substr(0, dots), least, most, what);
+  const auto last = dots == std::string_view::npos ? first : parse_integer(text.substr(dots + 2), least, most, what);
+  if (last < first) throw InputError(fmt::format("the range {} runs backwards; write {}..{}", text, last, first));
+  std::vector<int> values(last - first + 1);
+  std::iota(values.begin(), values.end(), first);
+  return values;
+}
+
+Size parse_size(std::string_view text, int longest_side) {
+  const auto side = [&](std::string_view part) {
+    return static_cast<int>(parse_integer(part, 1, longest_side, "a board's side"));
+  };
+  const size_t cross = text.find_first_of("xX");
+  if (cross == std::string_view::npos) return {side(text), side(text)};
+  return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
+}
+
+std::vector<Size> parse_sizes(std::string_view text) {
+  if (text.find("..") == std::string_view::npos) return {parse_size(text)};
+  std::vector<Size> sizes;
+  for (const int side : parse_range(text, 1, max_side, "a board's side")) sizes.push_back({side, side});
+  return sizes;
+}
+
+Piece parse_piece(char letter) {
+  const auto upper = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  if (std::string_view("KQRBN").find(upper) == std::string_view::npos) {
+    throw InputError(fmt::format("'{}' is not a piece; use K, Q, R, B or N", letter));
+  }
+  return Piece{upper};
+}
+
+Square parse_square(std::string_view text, Size size) {
+  const auto* const digits = std::ranges::find_if_not(text, is_letter);
+  long long rank = 0;
+  const auto [end, error] = std::from_chars(digits, text.end(), rank);
+  if (digits == text.begin() || digits - text.begin() > 8 || error != std::errc{} || end != text.end()) {
+    throw InputError(fmt::format("'{}' is not a square, such as d4", text));
+  }
+  long long file = 0;
+  for (const char letter : std::string_view(text.begin(), digits)) file = 26 * file + std::tolower(letter) - 'a' + 1;
+  if (file > size.columns || rank < 1 || rank > size.rows) {
+    throw InputError(fmt::format("{} is off the {} board", text, size_name(size)));
+  }
+  return {static_cast<int>(size.rows - rank), static_cast<int>(file - 1)};
+}
+
+std::vector<Square> parse_squares(std::string_view text, Size size) {
+  const int bottom = size.rows - 1;
+  const int right = size.columns - 1;
+  std::vector<Square> squares;
+  for (const std::string_view item : list_items(text)) {
+    if (item == "diagonal") {
+      for (int i = 0; i <= std::min(bottom, right); ++i) squares.push_back({bottom - i, i});
+    } else if (item == "border") {
+      for (const int row : {0, bottom}) add_rectangle({row, 0}, {row, right}, squares);
+      for (const int column : {0, right}) add_rectangle({0, column}, {bottom, column}, squares);
+    } else {
+      const size_t colon = item.find(':');
+      const Square first = parse_square(item.substr(0, colon), size);
+      add_rectangle(first, colon == std::string_view::npos ? first : parse_square(item.substr(colon + 1), size),
+                    squares);
+    }
+  }
+  std::ranges::sort(squares);
+  squares.erase(std::unique(squares.begin(), squares.end()), squares.end());
+  return squares;
+}
+
+std::vector<PlacedPiece> parse_placed_pieces(std::string_view text, Size size, Piece unnamed) {
+  std::vector<PlacedPiece> pieces;
+  for (const std::string_view item : list_items(text)) {
+    // Up to max_side every two-letter file starts with an a, which is no piece's letter.
+    const bool named = item.size() > 2 && is_letter(item[1]) && item[0] != 'a' && item[0] != 'A';
+    pieces.push_back({parse_square(item.substr(named ? 1 : 0), size), named ? parse_piece(item[0]) : unnamed});
+  }
+  return pieces;
+}
+
+}  // namespace queens

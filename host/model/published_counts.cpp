@@ -1,0 +1,115 @@
+// The values are from the On-Line Encyclopedia of Integer Sequences (oeis.org) and its contributors.
+#include "host/model/published_counts.hpp"
+
+#include <fmt/core.h>
+
+#include <span>
+
+#include "queens/errors.hpp"
+
+namespace queens {
+namespace {
+
+// From n = 1.
+constexpr u64 a000170[] = {1,
+                           0,
+                           0,
+                           2,
+                           10,
+                           4,
+                           40,
+                           92,
+                           352,
+                           724,
+                           2680,
+                           14200,
+                           73712,
+                           365596,
+                           2279184,
+                           14772512,
+                           95815104,
+                           666090624,
+                           4968057848,
+                           39029188884,
+                           314666222712,
+                           2691008701644,
+                           24233937684440,
+                           227514171973736,
+                           2207893435808352,
+                           22317699616364044,
+                           234907967154122528};
+constexpr u64 a002562[] = {1,
+                           0,
+                           0,
+                           1,
+                           2,
+                           1,
+                           6,
+                           12,
+                           46,
+                           92,
+                           341,
+                           1787,
+                           9233,
+                           45752,
+                           285053,
+                           1846955,
+                           11977939,
+                           83263591,
+                           621012754,
+                           4878666808,
+                           39333324973,
+                           336376244042,
+                           3029242658210,
+                           28439272956934,
+                           275986683743434,
+                           2789712466510289,
+                           29363495934315694};
+constexpr u64 a032522[] = {1,          0,           0,           2,           2,         4,         8,
+                           4,          16,          12,          48,          80,        136,       420,
+                           1240,       3000,        8152,        18104,       44184,     144620,    375664,
+                           1250692,    3581240,     11675080,    34132592,    115718268, 320403024, 1250901440,
+                           3600075088, 14589438024, 43266334696, 181254386312};
+constexpr u64 a033148[] = {1,   0, 0, 2,   2,   0, 0, 0,    0,    0, 0, 8,     8,     0, 0, 64,
+                           128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0, 0, 32896, 43776, 0, 0, 406784};
+constexpr u64 a051906[] = {
+    1,      0, 0, 0, 10,        0, 28,         0, 0, 0, 88,           0, 4524,           0, 0, 0, 140692, 0,
+    820496, 0, 0, 0, 128850048, 0, 1957725000, 0, 0, 0, 605917055356, 0, 13404947681712, 0};
+// A triangle from n = 0, with k from 0 to n in each row.
+constexpr u64 a348129[] = {1,    1,   1,    1,     4,      0,       1,       9,       8,      0,     1,
+                           16,   44,  24,   2,     1,      25,      140,     204,     82,     10,    1,
+                           36,   340, 1024, 982,   248,    4,       1,       49,      700,    3628,  7002,
+                           4618, 832, 40,   1,     64,     1288,    10320,   34568,   46736,  22708, 3192,
+                           92,   1,   81,   2184,  25096,  131248,  310496,  312956,  119180, 13848, 352,
+                           1,    100, 3480, 54400, 412596, 1535440, 2716096, 2119176, 636524, 56832, 724};
+
+std::optional<Published> term(const char* sequence, std::span<const u64> values, std::size_t index) {
+  if (index >= values.size()) return {};
+  return Published{sequence, values[index]};
+}
+
+}  // namespace
+
+std::optional<Published> published(const Puzzle& puzzle, Quantity quantity) {
+  const int n = puzzle.size.rows;
+  if (!puzzle.size.is_square() || !puzzle.is_unrestricted() || puzzle.queens > n) return {};
+  if (puzzle.torus || !puzzle.is_full()) {
+    if (quantity != Quantity::solutions) return {};
+    if (!puzzle.torus) return term("A348129", a348129, n * (n + 1) / 2 + puzzle.queens);
+    return puzzle.is_full() ? term("A051906", a051906, n - 1) : std::nullopt;
+  }
+  if (quantity == Quantity::solutions) return term("A000170", a000170, n - 1);
+  if (quantity == Quantity::classes) return term("A002562", a002562, n - 1);
+  if (quantity == Quantity::kept_by_half_turn) return term("A032522", a032522, n - 1);
+  return term("A033148", a033148, n - 1);
+}
+
+void check_published(const Puzzle& puzzle, Quantity quantity, Count found) {
+  const std::optional<Published> known = published(puzzle, quantity);
+  if (known && known->value != found) {
+    throw Mismatch(fmt::format("{}: the search found {}, but OEIS {} gives {}", puzzle.label(), to_string(found),
+                               known->sequence, to_string(known->value)));
+  }
+}
+
+}  // namespace queens

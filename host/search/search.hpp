@@ -1,0 +1,86 @@
+// What a method gives the runner: numbered work, and workers that do it. A method knows nothing of queues, progress,
+// journals, shards or checks.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "host/search/tally.hpp"
+#include "queens/devices.hpp"
+
+namespace queens {
+
+// A unit is what a journal records and a shard owns. It divides into parts, each at most seconds of work for one core.
+struct Part {
+  std::uint64_t unit = 0;
+  std::uint32_t index = 0;
+  friend auto operator<=>(const Part&, const Part&) = default;
+};
+
+// The run, as one worker sees it.
+class Control {
+ public:
+  virtual ~Control() = default;
+  // Cheap. Poll it every few milliseconds; once it holds, return without delivering what is unfinished.
+  virtual bool cancelled() const = 0;
+  // The worst score still of interest. Prune only what is strictly worse.
+  virtual int bound() const = 0;
+  // Hands in one whole part, once.
+  virtual void deliver(Part part, Tally tally) = 0;
+  // Time just spent on something that a whole run would do once for many parts. An estimate leaves it out.
+  virtual void exclude_setup(double /*seconds*/) {}
+  // An estimate ignores a count's tallies, so there a worker may do a fair sample of a part, and say how many such
+  // samples would make the whole.
+  virtual bool only_timing() const { return false; }
+  virtual void stands_for(double /*times*/) {}
+  // Adds to the report's work count.
+  virtual void count_work(std::uint64_t /*steps*/) const {}
+};
+
+// Made, used and destroyed on one thread. A failure is an exception.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+  // The parts come in rising order, mostly adjacent, and may be delivered in any order.
+  virtual void run(std::span<const Part> parts, Control& control) = 0;
+};
+
+// None of this may depend on the hardware, apart from the guesses and hints that follow `units`.
+struct Outline {
+  std::string fingerprint;  // problem, method, and the version of its numbering, weights and costs
+  std::string label;        // for people: "20x20"
+  Goal goal;
+  Count denominator = 1;    // of the tallies' weights
+  std::uint64_t units = 0;  // at most a few million for a run that can finish
+  double cpu_seconds = 0;   // a rough guess for one core, by which `auto` picks a backend
+  double gpu_speedup = 0;   // a rough guess, in cores, for one card; 0 if there are no kernels
+  int workers_per_gpu = 1;  // more, if a worker leaves the card idle while it prepares work on the host
+  // How much work a CPU worker gets at a time. More, if it gains from running adjacent parts together.
+  double cpu_chunk_seconds = 0.02;
+  // How far past the goal's bound the workers stay exact. Where a GPU finds nothing, a spot check loosens the bound by
+  // up to this much, so that it compares more than zeros.
+  int check_slack = 0;
+};
+
+// Every method may be called from several threads at once.
+class Search {
+ public:
+  virtual ~Search() = default;
+  virtual Outline outline() const = 0;
+  virtual std::uint32_t parts(std::uint64_t unit) const = 0;  // at least 1
+  // Relative, cheap to compute, and at least 1. The sum over all units fits 63 bits.
+  virtual std::uint64_t cost(std::uint64_t unit) const = 0;
+
+  // Called before any worker is made, with the bytes of host memory that they may use between them.
+  virtual void prepare(std::uint64_t /*memory*/, int /*workers*/) {}
+  virtual std::unique_ptr<Worker> cpu_worker() = 0;
+  // The calling thread is already bound to `gpu`. Only called if the plan has a gpu_speedup.
+  virtual std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) = 0;
+  // The same tallies by plain code that derives its own symmetry weights, for audits.
+  virtual std::unique_ptr<Worker> audit_worker() = 0;
+};
+
+}  // namespace queens
