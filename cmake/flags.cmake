@@ -13,8 +13,7 @@ set(queens_light_optimisation -O1)
 if(QUEENS_SANITIZE)
   set(queens_light_optimisation -O0)
   add_compile_options(-fsanitize=${QUEENS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  # These checks double the time to compile, for faults that crash anyway or that ASan catches. Thrust also binds a
-  # reference to null on purpose.
+  # These checks double the time to compile, for faults that crash anyway or that ASan catches.
   add_compile_options(-fno-sanitize=null,vptr,pointer-overflow,object-size)
   # Under a sanitizer g++ 12 misjudges initialisation inside the standard library.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -20,7 +20,7 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;  // dynamic
 };
 
-// Queues a kernel on the calling thread's stream, which Thrust uses too. No blocks, no launch.
+// Queues a kernel on the calling thread's stream. No blocks, no launch.
 template <class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), LaunchShape shape, const Arguments&... arguments) {
   if (shape.blocks == 0) return;

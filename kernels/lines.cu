@@ -139,7 +139,7 @@ __global__ void bequeath(int granules, Relaxed relaxed, Top top, const unsigned*
 int lanes_for(const Board& board, const Gpu& device) {
   int lanes = gpu::warp_size;
   while (lanes > 4 && 2 * Shared(board, lanes).bytes > device.shared_memory) lanes /= 2;
-  lanes = gpu::tuning("LINES_LANES", lanes, 1, gpu::warp_size);
+  lanes = gpu::tuning("LINES_LANES", lanes, {4, 8, 16, gpu::warp_size});
   while (Shared(board, lanes).bytes > device.shared_memory) lanes /= 2;
   return lanes;
 }
@@ -148,37 +148,40 @@ class GpuFrontier final : public Frontier {
  public:
   GpuFrontier(const Board& board, const Gpu& device)
       : board_(board),
-        inherited_(FieldOffsets(board).inherited / FieldOffsets::granule),
-        lanes_(lanes_for(board, device)),
-        members_(std::min(board.size.rows, gpu::tuning("LINES_TEAM", divide_up(board.size.rows, 2), 1, most_members))),
-        batch_(static_cast<size_t>(gpu::tuning("LINES_BLOCKS", 4, 1, 64)) * device.multiprocessors * lanes_),
-        // Each step of one node goes a line deeper, so it can always be taken within line_count() places.
-        capacity_(board.line_count() + 2 * batch_ +
-                  std::min(30 * batch_, gpu::free_memory() / 8 / (inherited_ * sizeof(Granule)))) {
-    stack_.reset(capacity_);
-    stack_fields_.reset(capacity_ * inherited_);
-    relaxed_.reset(batch_);
-    relaxed_fields_.reset(batch_ * inherited_);
-    verdicts_.reset(batch_ * board.line_count());
-    slack_.reset(batch_);
-    parents_.reset(2 * batch_);
-    leaves_.reset(2 * batch_);
+        device_(device),
+        memory_(gpu::free_memory() / 8),
+        inherited_(FieldOffsets(board).inherited / FieldOffsets::granule) {
+    clear();
   }
 
   // A root soon has many descendants. Few at a time keeps the parts' deliveries frequent.
   size_t wanted_nodes() const override { return size_ < batch_ ? divide_up<size_t>(batch_ - size_, 8) : 0; }
 
   void push(std::span<const Node> roots) override {
-    if (roots.empty()) return;
-    gpu::check(cudaMemcpyAsync(stack_.data() + size_, roots.data(), roots.size_bytes(), cudaMemcpyHostToDevice,
-                               cudaStreamPerThread),
-               "copying roots");
-    gpu::wait();
+    gpu::copy(stack_.data() + size_, roots.data(), roots.size(), cudaMemcpyHostToDevice);
     size_ += roots.size();
   }
 
   std::span<const Node> nodes() override { return copy_ = stack_.download(0, size_); }
-  void clear() override { size_ = 0; }
+
+  // Each chunk starts here, so this is where the launch shape may change.
+  void clear() override {
+    size_ = 0;
+    lanes_ = lanes_for(board_, device_);
+    const int team = gpu::tuning("LINES_TEAM", divide_up(board_.size.rows, 2), {4, 8, most_members});
+    members_ = std::min(board_.size.rows, team);
+    batch_ = static_cast<size_t>(gpu::tuning("LINES_BLOCKS", 4, {2, 4, 8, 16})) * device_.multiprocessors * lanes_;
+    // Each step of one node goes a line deeper, so it can always be taken within line_count() places.
+    capacity_ = board_.line_count() + 2 * batch_ + std::min(30 * batch_, memory_ / (inherited_ * sizeof(Granule)));
+    stack_.reset(capacity_);
+    stack_fields_.reset(capacity_ * inherited_);
+    relaxed_.reset(batch_);
+    relaxed_fields_.reset(batch_ * inherited_);
+    verdicts_.reset(batch_ * board_.line_count());
+    slack_.reset(batch_);
+    parents_.reset(2 * batch_);
+    leaves_.reset(2 * batch_);
+  }
 
   size_t step(int bound, std::vector<Node>& leaves) override {
     if (size_ == 0) return 0;
@@ -206,11 +209,13 @@ class GpuFrontier final : public Frontier {
 
  private:
   Board board_;
+  Gpu device_;
+  size_t memory_;     // for the stack's fields
   size_t inherited_;  // granules for each node
-  int lanes_;
-  int members_;
-  size_t batch_;
-  size_t capacity_;
+  int lanes_ = 0;
+  int members_ = 0;
+  size_t batch_ = 0;
+  size_t capacity_ = 0;
   size_t size_ = 0;
   gpu::Buffer<Node> stack_, relaxed_, leaves_;
   gpu::Buffer<Granule> stack_fields_, relaxed_fields_;

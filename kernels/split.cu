@@ -1,8 +1,5 @@
 #include "kernels/split.hpp"
 
-#include <thrust/reduce.h>
-#include <thrust/scan.h>
-
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -10,6 +7,7 @@
 #include "kernels/buffer.cuh"
 #include "kernels/split_join.cuh"
 #include "kernels/tuning.hpp"
+#include "queens/errors.hpp"
 
 namespace queens::split {
 namespace {
@@ -17,9 +15,17 @@ namespace {
 constexpr int plain_threads = 128;
 gpu::LaunchShape one_thread_each(u64 items) { return {divide_up<u64>(items, plain_threads), plain_threads}; }
 
+// There is no atomic addition of 128 bits, so a part's sum is kept as sums of 32-bit limbs.
+constexpr int limbs = 4;
+
+__device__ void add_from_warp(unsigned long long* sum, u64 own) {
+  for (int step = gpu::warp_size / 2; step > 0; step /= 2) own += __shfl_down_sync(gpu::whole_warp, own, step);
+  if (threadIdx.x % gpu::warp_size == 0 && own != 0) atomicAdd(sum, own);
+}
+
 // Each thread sums its share of one product's cells, in full width.
 __global__ void multiply_out(const DeviceBatch::Product* products, const Term* terms, const Cell* cells,
-                             const u32* counts, u32* parts, Count* sums) {
+                             const u32* counts, unsigned long long* sums) {
   const DeviceBatch::Product& product = products[blockIdx.x];
   Count total = 0;
   for (u32 i = threadIdx.x; i < product.cells; i += blockDim.x) {
@@ -33,8 +39,15 @@ __global__ void multiply_out(const DeviceBatch::Product* products, const Term* t
       if (partners != 0) total += Count{partners * term->weights[product.kind]} * count(0, term->shape);
     }
   }
-  parts[global_thread()] = product.part;
-  sums[global_thread()] = total;
+  for (int limb = 0; limb < limbs; ++limb) {
+    add_from_warp(sums + limbs * product.part + limb, static_cast<u32>(total >> 32 * limb));
+  }
+}
+
+__global__ void sum_counts(const u32* counts, u64 size, unsigned long long* sum) {
+  u64 own = 0;
+  for (u64 at = global_thread(); at < size; at += gridDim.x * blockDim.x) own += counts[at];
+  add_from_warp(sum, own);
 }
 
 using JoinKernel = void (*)(JoinLaunch);
@@ -51,7 +64,7 @@ struct DeviceCounter::State {
   gpu::Buffer<Cell> cells;
 
   gpu::Buffer<DeviceBatch::List> lists;
-  gpu::Buffer<u32> column_sets, first_seeds, list_of, seed_starts, first_words, users;
+  gpu::Buffer<u32> column_sets, first_seeds, list_of, seed_starts, lengths, first_words, users;
   gpu::Buffer<u64> codes, diagonals;
   gpu::Buffer<DeviceBatch::Join> joins;
   gpu::Buffer<u32> first_blocks, counts;
@@ -59,8 +72,7 @@ struct DeviceCounter::State {
   u64 probes_tested = 0;
   gpu::Buffer<DeviceBatch::Product> products;
   gpu::Buffer<Term> terms;
-  gpu::Buffer<u32> thread_parts, parts;
-  gpu::Buffer<Count> thread_sums, sums;
+  gpu::Buffer<unsigned long long> sums;
 
   ProbeLists list(const DeviceBatch& batch);
   void join(const DeviceBatch& batch, const ProbeLists& probes);
@@ -79,12 +91,10 @@ ProbeLists DeviceCounter::State::list(const DeviceBatch& batch) {
   ProbeLists all{lists.upload(batch.lists), column_sets.upload(batch.column_sets), first_seeds.upload(seed_offsets),
                  list_of.upload(owners),    static_cast<u32>(owners.size()),       seed_offsets.back()};
   all.seed_starts = seed_starts.zero(all.seeds + 1);
+  all.lengths = lengths.zero(all.groups);
   all.first_words = first_words.zero(all.groups + 1);
   gpu::launch(list_probes<false>, one_thread_each(all.seeds), all);
-  // Only differences within a group are used, so this sum may wrap.
-  thrust::exclusive_scan(seed_starts.begin(), seed_starts.end(), seed_starts.begin());
   gpu::launch(count_words, one_thread_each(all.groups), all);
-  thrust::exclusive_scan(first_words.begin(), first_words.end(), first_words.begin());
 
   all.words = first_words.download(all.groups, 1)[0];
   all.codes = codes.reset(u64{32} * all.words);
@@ -96,8 +106,8 @@ ProbeLists DeviceCounter::State::list(const DeviceBatch& batch) {
 }
 
 void DeviceCounter::State::join(const DeviceBatch& batch, const ProbeLists& probes) {
-  const int most_threads = gpu::tuning("SPLIT_THREADS", most_join_threads, gpu::warp_size, most_join_threads);
-  const bool use_tables = gpu::tuning("SPLIT_TABLES", 1, 0, 1) != 0;
+  const int most_threads = gpu::tuning("SPLIT_THREADS", most_join_threads, {128, 256, most_join_threads});
+  const bool use_tables = gpu::tuning("SPLIT_TABLES", 1, {0, 1}) != 0;
   // A launch for each kernel and block size. A block has no more warps than its groups can occupy.
   std::map<std::pair<int, int>, std::vector<DeviceBatch::Join>> launches;
   for (const DeviceBatch::Join& each : batch.joins) {
@@ -113,7 +123,7 @@ void DeviceCounter::State::join(const DeviceBatch& batch, const ProbeLists& prob
   }
 
   counts.zero(batch.counts);
-  totals.zero(2);
+  totals.zero(3);
   for (const auto& [kind, list] : launches) {
     const auto [tables, threads] = kind;
     std::vector<u32> blocks{0};
@@ -129,24 +139,20 @@ void DeviceCounter::State::join(const DeviceBatch& batch, const ProbeLists& prob
                             totals.data()};
     gpu::launch(join_kernels[tables], {blocks.back(), threads, join_shared_bytes(tables, layout, threads)}, launch);
   }
-  gpu::wait();
-  const auto hits_and_probes = totals.download(0, 2);
-  probes_tested += hits_and_probes[1];
-  if (thrust::reduce(counts.begin(), counts.end(), u64{0}) != hits_and_probes[0]) {
-    throw std::overflow_error("the counts on the GPU do not add up to its hits");
-  }
+  gpu::launch(sum_counts, one_thread_each(divide_up<u64>(batch.counts, 64)), counts.data(), batch.counts,
+              totals.data() + 2);
+  const auto sum = totals.download(0, 3);
+  probes_tested += sum[1];
+  if (sum[2] != sum[0]) throw Mismatch("the counts on the GPU do not add up to its hits");
 }
 
 std::vector<Count> DeviceCounter::State::reduce(const DeviceBatch& batch) {
-  const size_t threads = batch.products.size() * plain_threads;
-  const size_t part_count = batch.products.back().part + 1;
+  std::vector<Count> subtotals(batch.products.back().part + 1);
   gpu::launch(multiply_out, {batch.products.size(), plain_threads}, products.upload(batch.products),
-              terms.upload(batch.terms), cells.data(), counts.data(), thread_parts.reset(threads),
-              thread_sums.reset(threads));
-  parts.reset(part_count);
-  sums.reset(part_count);
-  thrust::reduce_by_key(thread_parts.begin(), thread_parts.end(), thread_sums.begin(), parts.begin(), sums.begin());
-  return sums.download(0, part_count);
+              terms.upload(batch.terms), cells.data(), counts.data(), sums.zero(limbs * subtotals.size()));
+  const auto by_limb = sums.download(0, sums.size());
+  for (size_t at = 0; at < by_limb.size(); ++at) subtotals[at / limbs] += Count{by_limb[at]} << 32 * (at % limbs);
+  return subtotals;
 }
 
 DeviceCounter::DeviceCounter(const Gpu& gpu, TileLayout layout) : state_(std::make_unique<State>()) {

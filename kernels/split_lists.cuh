@@ -1,4 +1,4 @@
-// Lists probes on the device: a thread per (column set, columns of the first two queens) counts, a scan places, and a
+// Lists probes on the device: a thread per (column set, columns of the first two queens) counts, and a
 // second pass fills. A last pass transposes each 32 probes into a word per diagonal, so that sieving reads only bits.
 #pragma once
 
@@ -33,16 +33,15 @@ struct ProbeLists {
   const u32* list_of;      // by group
   u32 groups;
   u32 seeds;
-  u32* seed_starts;  // each seed's count, then their running sum
-  u32* first_words;  // each group's words, then their running sum; a group starts a new word
+  u32* seed_starts;  // within the seed's group
+  u32* lengths;      // by group
+  u32* first_words;  // by group, each of which starts a new word; then the number of words
   u32 words;
   ColumnCode* codes;
   DiagonalSet* diagonals;
   u32* users;  // [tile layout's row - 1][word]
 
-  __device__ u32 length(u32 group) const {
-    return seed_starts[first_seeds[group + 1]] - seed_starts[first_seeds[group]];
-  }
+  __device__ u32 length(u32 group) const { return lengths[group]; }
 };
 
 template <bool fill>
@@ -66,8 +65,7 @@ __global__ void list_probes(const ProbeLists all) {
     start |= static_cast<ColumnCode>(column) << 4 * queen;
   }
 
-  u64 at =
-      fill ? u64{32} * all.first_words[group] + all.seed_starts[seed] - all.seed_starts[all.first_seeds[group]] : 0;
+  u64 at = fill ? u64{32} * all.first_words[group] + all.seed_starts[seed] : 0;
   for_each_placement(rows, seed_queens(rows.queens), rows.queens, columns, used,
                      [&](DiagonalSet diagonals, ColumnCode code, LineSet) {
                        if (fill) {
@@ -76,12 +74,13 @@ __global__ void list_probes(const ProbeLists all) {
                        }
                        ++at;
                      });
-  if (!fill) all.seed_starts[seed] = static_cast<u32>(at);
+  if (!fill) all.seed_starts[seed] = atomicAdd(&all.lengths[group], static_cast<u32>(at));
 }
 
 __global__ void count_words(const ProbeLists all) {
   const u32 group = global_thread();
-  if (group < all.groups) all.first_words[group] = divide_up(all.length(group), 32U);
+  if (group < all.groups)
+    all.first_words[group] = atomicAdd(&all.first_words[all.groups], divide_up(all.length(group), 32U));
 }
 
 __global__ void transpose_probes(const ProbeLists all, const TileLayout layout) {

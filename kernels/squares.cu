@@ -58,7 +58,7 @@ __device__ void unpack_child(const Rules& rules, u64* frames, Pick pick, Node ch
   make_child(rules, Node(rules, frame + 1), order, static_cast<int>(pick.child), child);
 }
 
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(block_threads, 4)
     sift(Rules rules, int bound, u64* frames, const Parent* parents, u32 parent_count, u64 first, u32 count,
          Pick* picks, Counters* counters) {
   const u32 index = blockIdx.x * blockDim.x + threadIdx.x;
@@ -116,7 +116,7 @@ const Element* upload(gpu::Buffer<Element>& buffer, const Element* table, std::s
 }
 
 gpu::LaunchShape thread_each(std::size_t count) {
-  const int threads = gpu::tuning("SQUARES_THREADS", block_threads, gpu::warp_size, block_threads);
+  const int threads = gpu::tuning("SQUARES_THREADS", block_threads, {32, 64, block_threads});
   return {divide_up<std::size_t>(count, threads), threads};
 }
 

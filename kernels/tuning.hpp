@@ -1,17 +1,31 @@
-// Launch shapes and kernel variants can be chosen at run time, so that bench/gpu-check can compare them on a card
-// without recompiling. None changes an answer.
+// Launch shapes are chosen at run time, so that a long run can time them on its card. None changes an answer.
 #pragma once
 
 #include <algorithm>
 #include <cstdlib>
+#include <initializer_list>
+#include <map>
 #include <string>
+#include <vector>
 
 namespace queens::gpu {
 
-// The value of QUEENS_TUNE_<name>, brought within the limits.
-inline int tuning(const std::string& name, int usual, int least, int most) {
-  const char* const text = std::getenv(("QUEENS_TUNE_" + name).c_str());
-  return text == nullptr ? usual : static_cast<int>(std::clamp<long>(std::strtol(text, nullptr, 10), least, most));
+struct Setting {
+  int value = 0;
+  std::vector<int> choices;
+};
+using Settings = std::map<std::string, Setting>;
+
+// Those that the calling thread's worker has asked for, with the values that it is to get.
+inline thread_local Settings thread_settings;
+
+// One of `choices`, or `usual` until they have been timed. QUEENS_TUNE_<name> fixes it, within their range. Ask again
+// for each chunk of work, since the value may change between them.
+inline int tuning(const std::string& name, int usual, std::initializer_list<int> choices) {
+  if (const char* const text = std::getenv(("QUEENS_TUNE_" + name).c_str())) {
+    return static_cast<int>(std::clamp<long>(std::strtol(text, nullptr, 10), std::min(choices), std::max(choices)));
+  }
+  return thread_settings.try_emplace(name, Setting{usual, choices}).first->second.value;
 }
 
 }  // namespace queens::gpu

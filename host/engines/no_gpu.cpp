@@ -16,7 +16,7 @@ namespace {
 }  // namespace
 
 std::string gpu_support() { return ""; }
-Gpus find_gpus() { return {{}, "this build has no CUDA support; build it again where nvcc is on the PATH"}; }
+Gpus find_gpus() { return {{}, "this build has no CUDA support; build it again with nvcc 12.0 or later on the PATH"}; }
 
 void gpu::bind_thread(int /*device*/) { fail_without_kernels(); }
 

@@ -5,6 +5,8 @@
 
 #include <cstddef>
 #include <functional>
+#include <limits>
+#include <set>
 #include <tuple>
 
 namespace harness {
@@ -15,14 +17,30 @@ struct Machine {
   int multiprocessors = 2;
   std::size_t memory = std::size_t{4} << 30;
   std::size_t shared_memory = 99 << 10;  // as on consumer cards; an H100 has 227 KB
-  // Launches on this device fail after it has made `launches_before_failure` more.
-  int failing_device = -1;
-  int launches_before_failure = 0;
+  bool reports_no_free_memory = false;   // so that the workers take the least that they can
+  bool poses_as_real = false;            // so that `auto` will pick the devices
+
+  // What is wrong with one of the devices.
+  struct Faults {
+    int device = -1;
+    // After this many more calls it fails, and as on a card, so does every later call.
+    long calls_before_death = std::numeric_limits<long>::max();
+    bool has_no_code = false;  // for any kernel, as when the build is for other cards
+    bool skips_kernels = false;
+    double slowdown = 1;  // of its kernels
+  } faults;
+
+  // What the devices have seen.
+  long launches = 0;
+  std::size_t most_allocated = 0;  // on any one
+  std::set<const void*> kernels;
 };
 Machine& machine();
 
+// Counts a call on the current device, and says whether that still works.
+cudaError_t call();
 cudaError_t raise_shared_limit(const void* kernel, int bytes);
-cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel, const std::function<void()>& call);
+cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel, const std::function<void()>& body);
 
 }  // namespace harness
 
@@ -30,7 +48,7 @@ cudaError_t launch(const cudaLaunchConfig_t& config, const void* kernel, const s
 template <class Kernel>
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel* /*kernel*/) {
   *attributes = {};
-  return cudaSuccess;
+  return harness::call();
 }
 
 template <class Kernel>

@@ -56,7 +56,7 @@ class GpuWorker final : public Worker {
   };
 
   Counting counting(int queens) const {
-    const int percent = gpu::tuning("SPLIT_HIT_PERCENT", usual_hit_percent, 0, 101);
+    const int percent = gpu::tuning("SPLIT_HIT_PERCENT", usual_hit_percent, {55, usual_hit_percent, 101});
     return forced_.value_or(counting_for(numbering_.problem().size, queens, percent));
   }
 
