@@ -129,18 +129,6 @@ double read_duration(const Arguments& arguments, std::string_view name) {
   return *seconds;
 }
 
-std::string duration_name(double seconds) {
-  constexpr double day = 86400;
-  if (seconds < 0.001) return "under 0.001 s";
-  if (seconds < 9.95) return fmt::format("{:.2g} s", seconds);
-  if (seconds >= 730 * day) return fmt::format("{:.3g} years", seconds / (365.25 * day));
-  if (seconds >= 2 * day) return fmt::format("{:.1f} days", seconds / day);
-  const long whole = std::lround(seconds);
-  if (whole < 60) return fmt::format("{} s", whole);
-  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
-  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
-}
-
 std::string rate_name(double units_per_second) {
   return units_per_second < 10 ? fmt::format("{:.3g} units/s", units_per_second)
                                : fmt::format("{:.0f} units/s", units_per_second);

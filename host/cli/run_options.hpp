@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/cli/command.hpp"
+#include "host/model/notation.hpp"
 #include "queens/run.hpp"
 
 namespace queens::cli {
@@ -18,9 +19,6 @@ RunOptions read_run_options(const Arguments& arguments);
 
 // `90`, `45s`, `30m`, `12h` or `7d`, in seconds.
 double read_duration(const Arguments& arguments, std::string_view name);
-
-// For people: `0.25 s`, `3 min 20 s`, `41.5 days`.
-std::string duration_name(double seconds);
 
 // For people: `1.52 units/s`.
 std::string rate_name(double units_per_second);

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <queue>
 
-#include "host/jobs/replay.hpp"
+#include "host/jobs/merger.hpp"
 #include "host/run/machine/hardware.hpp"
 #include "host/run/progress.hpp"
 #include "host/run/recompute.hpp"
@@ -69,22 +69,22 @@ void verify(const Claim& claim, const Search& search, const Outline& outline, Wo
 
 }  // namespace
 
-Auditor::Auditor(Journal& journal, std::optional<std::uint64_t> sample, RunOptions options)
-    : Merger({&journal}, std::move(options)), journal_(journal) {
-  // Read once, since a live run goes on adding to the journal.
-  for (const StoredSearch& search : journal.searches()) {
-    for (const Record& record : records_[search.key] = journal.records(search.key)) report_.stored += record.units;
+Auditor::Auditor(Journal& journal, std::optional<std::uint64_t> sample, const RunOptions& options)
+    : journal_(journal), merger_(options, [this](Search& search, const Outline& outline, const StoredSearch* stored) {
+        if (stored != nullptr) inspect(search, outline, stored->records);
+      }) {
+  merger_.add(journal);
+  for (const StoredSearch& search : merger_.contents().searches) {
+    for (const Record& record : search.records) report_.stored += record.units;
   }
   sample_ = std::min(sample.value_or(report_.stored), report_.stored);
 }
 
-void Auditor::inspect(Search& search, const Outline& outline, const std::string& key) {
-  const auto stored = records_.extract(key);
-  if (!stored) return;
+void Auditor::inspect(Search& search, const Outline& outline, const Records& records) {
   // Selection sampling: every set of `sample_` results of the whole job is as likely as any other.
   std::vector<bool> chosen;
   std::uint64_t quota = 0;
-  for (const Record& record : stored.mapped()) {
+  for (const Record& record : records) {
     for (std::uint64_t unit = 0; unit < record.units; ++unit) {
       chosen.push_back(random_() % (report_.stored - passed_over_++) < sample_ - report_.audited - quota);
       quota += chosen.back() ? 1 : 0;
@@ -92,11 +92,11 @@ void Auditor::inspect(Search& search, const Outline& outline, const std::string&
   }
   if (quota == 0) return;
 
-  const Allocation allocation = Hardware(options(), {}).cpu_allocation();
+  const Allocation allocation = Hardware(merger_.options(), {}).cpu_allocation();
   const std::size_t threads = std::min<std::size_t>(allocation.members.size(), quota);
   search.prepare(allocation.memory, static_cast<int>(threads));
-  Claims claims(stored.mapped(), chosen);
-  ProgressMeter meter(options(), "auditing " + outline.label, 0);
+  Claims claims(records, chosen);
+  ProgressMeter meter(merger_.options(), "auditing " + outline.label, 0);
   std::atomic<std::uint64_t> done = 0;
   std::atomic<bool> abandoned = false;
   const auto work = [&](std::size_t) {
@@ -106,17 +106,18 @@ void Auditor::inspect(Search& search, const Outline& outline, const std::string&
       if (!abandoned) ++done;
     }
   };
+  const Poll stop = merger_.poll();
   const auto poll = [&] {
-    throw_if_stopped();
+    stop();
     meter.update(static_cast<double>(done) / static_cast<double>(quota), done);
     meter.report();
   };
   try {
-    throw_if_stopped();
+    stop();
     run_threads(threads, work, poll, abandoned);
-  } catch (const Stopped& stop) {
+  } catch (const Stopped& reason) {
     throw Stopped(fmt::format("{} after {} of {} units, all of which agreed; a smaller --sample ends sooner",
-                              stop.what(), report_.audited + done, sample_));
+                              reason.what(), report_.audited + done, sample_));
   } catch (const DeviceMismatch& mismatch) {
     throw Mismatch(journal_.accuse(mismatch));
   }
@@ -127,18 +128,12 @@ AuditReport Auditor::report() const { return {report_.stored, report_.audited, r
 
 AuditReport audit(const std::filesystem::path& path, std::optional<std::uint64_t> sample, const RunOptions& options) {
   Journal journal(path, RunLock::Mode::look);
-  journal.require_no_mismatch();
   // A shard's job poses searches that the unsplit one may not reach.
   RunOptions as_run = options;
   as_run.shard = journal.shard();
   Auditor auditor(journal, sample, as_run);
-  const auto ignore = [](const auto&) {};
-  replay(journal.job(), auditor, {ignore, ignore, ignore});
+  auditor.merger().pose({});
   return auditor.report();
-}
-
-std::uint64_t discard_work(const std::filesystem::path& path, std::span<const std::string> devices) {
-  return Journal(path, RunLock::Mode::hold).discard(devices);
 }
 
 }  // namespace queens

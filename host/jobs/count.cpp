@@ -1,59 +1,29 @@
-// Turns a problem into searches, and their tallies into a checked answer.
+// Turns a problem's searches into a checked count.
 #include "queens/count.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
-#include "host/engines/backtrack/backtrack.hpp"
-#include "host/engines/split/split.hpp"
-#include "host/jobs/count_job.hpp"
+#include "host/jobs/jobs.hpp"
+#include "host/jobs/planner.hpp"
+#include "host/model/count_problem.hpp"
 #include "host/model/published_counts.hpp"
-#include "host/model/puzzle.hpp"
-#include "host/model/where.hpp"
-#include "host/reference/count.hpp"
+#include "host/run/runner.hpp"
 #include "queens/errors.hpp"
 
 namespace queens {
 namespace {
 
-constexpr std::array<std::string_view, 4> method_names = {"auto", "split", "backtrack", "reference"};
-
-Puzzle puzzle_of(const CountProblem& problem) { return {problem.size, problem.queens, problem.torus, problem.where}; }
-
-// A placed queen takes a level off the backtracking tree, but only thins the split's lists.
-bool backtracking_is_faster(const Puzzle& puzzle) { return puzzle.placed.size() >= 4; }
-
-// Checks the problem, and fills in its defaults.
-CountProblem resolved(CountProblem problem) {
-  const Puzzle puzzle = puzzle_of(problem);
-  const bool splits = puzzle.is_full() && !puzzle.torus;
-  problem.queens = puzzle.queens;
-  if (problem.variant != 0 && problem.variant != 1) throw InputError("the variant must be 0 or 1");
-  if (problem.method == CountMethod::automatic) {
-    const bool by_split = problem.variant != 0 || (splits && !backtracking_is_faster(puzzle));
-    problem.method = by_split ? CountMethod::split : CountMethod::backtrack;
-  }
-  if (problem.method == CountMethod::split && !splits) {
-    throw InputError(fmt::format("the split method needs N queens on a flat N x N board, not {}", puzzle.label()));
-  }
-  if (problem.variant != 0 && problem.method != CountMethod::split) {
-    throw InputError(
-        fmt::format("only the split method has variants, and this count uses {}", name_of(problem.method)));
-  }
-  return problem;
-}
-
-std::vector<CountProblem> resolved(std::span<const CountProblem> problems, const RunOptions& options) {
+Job checked_job(std::span<const CountProblem> problems, const RunOptions& options) {
   std::vector<CountProblem> all;
   for (const CountProblem& problem : problems) {
     if (problem.method == CountMethod::reference && options.backend == Backend::gpu) {
       throw InputError("the reference method runs on the CPU only");
     }
-    all.push_back(resolved(problem));
+    require_method_applies(all.emplace_back(checked(problem)));
   }
-  return all;
+  return count_job(all);
 }
 
 // The reference takes one thread, unless it is given more.
@@ -61,32 +31,6 @@ RunOptions options_for(std::span<const CountProblem> problems, RunOptions option
   const auto by_reference = [](const CountProblem& problem) { return problem.method == CountMethod::reference; };
   if (options.threads == 0 && std::ranges::all_of(problems, by_reference)) options.threads = 1;
   return options;
-}
-
-// A search for the solutions that a symmetry keeps. The identity's is the count itself.
-struct SymmetricCount {
-  Symmetry symmetry;
-  std::unique_ptr<Search> search;
-};
-
-std::unique_ptr<Search> count_search(const CountProblem& problem, const Puzzle& puzzle) {
-  if (problem.method == CountMethod::reference) return reference::make_count_search(puzzle, problem.unique);
-  if (problem.method == CountMethod::backtrack) return backtrack::make_search(puzzle);
-  return split::make_search({puzzle.size.rows, puzzle.usable(), problem.variant});
-}
-
-std::vector<SymmetricCount> counts_for(const CountProblem& problem, const Puzzle& puzzle) {
-  std::vector<SymmetricCount> terms;
-  terms.push_back({Symmetry::identity, count_search(problem, puzzle)});
-  if (!problem.unique || problem.method == CountMethod::reference) return terms;
-  for (const Symmetry symmetry : members(puzzle.group)) {
-    if (symmetry == Symmetry::identity || symmetry == Symmetry::three_quarter_turn) continue;
-    // A queen shares a line with her reflection, so a reflection keeps only queens on its axis, itself a line.
-    const bool reflects = symmetry != Symmetry::half_turn && symmetry != Symmetry::quarter_turn;
-    if (!reflects || puzzle.queens <= 1)
-      terms.push_back({symmetry, backtrack::make_symmetric_search(puzzle, symmetry)});
-  }
-  return terms;
 }
 
 Count divide_exactly(Count total, Count divisor, const Puzzle& puzzle) {
@@ -97,18 +41,21 @@ Count divide_exactly(Count total, Count divisor, const Puzzle& puzzle) {
   return total / divisor;
 }
 
-CountResult answer(const CountProblem& problem, Runner& runner) {
+CountResult answer(const CountProblem& problem, const Question& question, const Recipe& recipe, Executor& executor) {
   const Puzzle puzzle = puzzle_of(problem);
+  require_method(recipe.searches.at(0), name_of(problem.method), puzzle.label());
   CountResult result{.problem = problem, .complete = true};
+  result.problem.method = count_method_named(recipe.searches[0].engine);
   Count solutions = 0;
   // By Burnside's lemma the classes are the mean, over the group, of the solutions that each symmetry keeps.
   Count kept_in_all = 0;
-  for (const auto& [symmetry, search] : counts_for(problem, puzzle)) {
-    const Outcome outcome = runner.run(*search);
+  for (std::size_t index = 0; index < recipe.searches.size(); ++index) {
+    const Symmetry symmetry = recipe.searches[index].symmetry;
+    const auto search = make_search(problem, recipe.searches[index]);
+    const Outcome outcome = executor.run(*search, {question, index}, {});
     result.report.add(outcome.report);
     result.complete = result.complete && outcome.complete;
     if (!outcome.complete) continue;
-
     const Count kept = divide_exactly(outcome.tally.weight(), search->outline().denominator, puzzle);
     if (symmetry == Symmetry::identity) {
       check_published(puzzle, Quantity::solutions, kept);
@@ -116,7 +63,7 @@ CountResult answer(const CountProblem& problem, Runner& runner) {
     }
     if (symmetry == Symmetry::half_turn) check_published(puzzle, Quantity::kept_by_half_turn, kept);
     if (symmetry == Symmetry::quarter_turn) check_published(puzzle, Quantity::kept_by_quarter_turn, kept);
-    if (problem.method == CountMethod::reference) {
+    if (result.problem.method == CountMethod::reference) {
       // The reference tries every symmetry on each solution.
       for (const auto& [score, bucket] : outcome.tally.by_score) kept_in_all += bucket.stabilised;
     } else {
@@ -135,25 +82,29 @@ CountResult answer(const CountProblem& problem, Runner& runner) {
 
 }  // namespace
 
-std::string_view name_of(CountMethod method) { return method_names.at(static_cast<std::size_t>(method)); }
-
-CountMethod count_method_named(std::string_view name) {
-  const auto index = std::ranges::find(method_names, name) - method_names.begin();
-  if (index == std::ssize(method_names)) {
-    throw InputError(fmt::format("the method must be one of split, backtrack, reference, not '{}'", name));
-  }
-  return static_cast<CountMethod>(index);
+void require_method(const SearchRecipe& search, std::string_view method, const std::string& label) {
+  if (method == "auto" || method == search.engine) return;
+  throw InputError(
+      fmt::format("{}: the journal's work is by the method {}, so {} cannot use it; leave the method out, or "
+                  "give another journal",
+                  label, search.engine, method));
 }
 
-void replay_count(const Job& job, Runner& runner, const std::function<void(const CountResult&)>& on_result) {
-  for (const CountProblem& problem : count_problems(job)) on_result(answer(resolved(problem), runner));
+void pose_count(const Job& job, Executor& executor, const std::function<void(const CountResult&)>& on_result,
+                const Tuning& tuning) {
+  const std::vector<CountProblem> problems = count_problems(job);
+  for (Question question; question.problem < problems.size(); ++question.problem) {
+    const CountProblem& problem = problems[question.problem];
+    const Recipe recipe = executor.recipe(question, [&] { return plan(problem, tuning, executor.poll()); });
+    on_result(answer(problem, question, recipe, executor));
+  }
 }
 
 void count(std::span<const CountProblem> problems, const std::function<void(const CountResult&)>& on_result,
            const RunOptions& options) {
-  const Job job = count_job(resolved(problems, options));
+  const Job job = checked_job(problems, options);
   Runner runner(options_for(problems, options), job);
-  replay_count(job, runner, on_result);
+  pose_count(job, runner, on_result);
   runner.finish();
 }
 
@@ -164,13 +115,12 @@ CountResult count(const CountProblem& problem, const RunOptions& options) {
 }
 
 Estimate estimate(std::span<const CountProblem> problems, const RunOptions& options) {
-  const std::vector<CountProblem> checked = resolved(problems, options);
-  Runner runner(options_for(problems, options), count_job(checked));
+  const Job job = checked_job(problems, options);
+  Runner runner(options_for(problems, options), job);
   Estimate total;
-  for (const CountProblem& problem : checked) {
-    for (const SymmetricCount& symmetric : counts_for(problem, puzzle_of(problem))) {
-      const Estimate part = runner.estimate(*symmetric.search);
-      total = {total.seconds + part.seconds, total.low + part.low, total.high + part.high};
+  for (const CountProblem& problem : count_problems(job)) {
+    for (const SearchRecipe& search : plan(problem, {}, runner.poll()).searches) {
+      total = total + runner.estimate(*make_search(problem, search));
     }
   }
   return total;

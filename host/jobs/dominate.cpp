@@ -1,61 +1,24 @@
-#include "host/jobs/dominate.hpp"
+// Turns the searches of `dominate` and `sweep` into checked answers.
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "host/jobs/dominate_answer.hpp"
-#include "host/jobs/dominate_planner.hpp"
-#include "host/model/description.hpp"
+#include "host/jobs/jobs.hpp"
+#include "host/jobs/planner.hpp"
 #include "host/model/dominate_problem.hpp"
 #include "host/model/published_domination.hpp"
 #include "host/model/where.hpp"
 #include "host/reference/position.hpp"
+#include "host/run/runner.hpp"
+#include "host/search/bytes.hpp"
 #include "host/search/stopwatch.hpp"
 #include "queens/errors.hpp"
 
 namespace queens {
 namespace {
-
-bool fits(const DominateProblem& problem) {
-  return std::ssize(problem.pieces) <= allowed_squares(problem.size, problem.where).count();
-}
-
-// Answers a problem for exactly its pieces. What the searches took is added to `report`.
-DominateResult place_pieces(const DominateProblem& problem, Runner& runner, std::optional<double> time_limit,
-                            RunReport& report) {
-  DominateResult result{.complete = true, .pieces = problem.pieces, .method = "bound"};
-  Tally tally;
-  Count denominator = 1;
-  Strategy strategy(problem);
-  for (const Goal& goal : fits(problem) ? strategy.goals() : std::vector<Goal>()) {
-    const auto search = strategy.make_search(goal);
-    Outcome outcome = runner.run(*search, time_limit);
-    tally = std::move(outcome.tally);
-    denominator = search->outline().denominator;
-    result.method = name_of(strategy.method(goal.bound));
-    result.complete = result.complete && outcome.complete;
-    report.add(outcome.report);
-    if (time_limit) *time_limit -= outcome.report.seconds + outcome.report.resumed_seconds;
-    // A shard cannot know what the others found, so it goes on to the looser bounds.
-    if (!tally.by_score.empty() || (!outcome.complete && time_limit && !runner.options().shard)) break;
-    if (time_limit) time_limit = std::max(*time_limit, 0.0);
-  }
-
-  const std::optional<Witness>& witness = strategy.witness();
-  if (witness && tally.by_score.empty()) {
-    if (result.complete && !problem.first) {
-      throw Mismatch(search_label(problem) + ": the search missed a placement that a local search had found");
-    }
-    tally.by_score[witness->score].boards = {witness->placement};
-  }
-  if (result.complete) {
-    fill_answer(problem, tally, denominator, result);
-    check_against_published(problem, result);
-  } else if (!tally.by_score.empty()) {
-    result.safe_so_far = score_or_safe(problem, tally.by_score.begin()->first);
-  }
-  return result;
-}
 
 // The most of the problem's `piece` that are worth trying beside the placed ones, or -1 if no number can be enough.
 int most_worth_trying(const DominateProblem& problem) {
@@ -80,45 +43,118 @@ int most_worth_trying(const DominateProblem& problem) {
   return problem.piece == Piece::bishop ? std::min(room, size.rows + size.columns - 1) : room;
 }
 
-// Adds one piece at a time until some placement leaves few enough squares safe.
-DominateResult find_number(const DominateProblem& asked, Runner& runner, RunReport& report) {
-  DominateProblem problem = asked;
-  problem.max_safe = asked.max_safe.value_or(0);
-  for (const PlacedPiece placed : problem.where.place) problem.pieces.push_back(placed.piece);
-  DominateResult result{.complete = true, .method = "bound"};
-  if (!problem.first) result.counts.emplace();
-  for (int added = 0, most = most_worth_trying(problem); added <= most && !result.safe; ++added) {
-    if (added > 0) problem.pieces.push_back(problem.piece);
-    problem.pieces = strongest_first(problem.pieces);
-    if (problem.pieces.empty() && *problem.max_safe < area_of(problem.size)) continue;
-    result = place_pieces(problem, runner, {}, report);
-    if (!result.complete) return {.method = result.method};
+// Answers one problem of a job.
+class Domination {
+ public:
+  Domination(Executor& executor, const Tuning& tuning, std::size_t problem, std::optional<double> time_limit)
+      : executor_(executor), tuning_(tuning), question_{problem}, time_left_(time_limit) {}
+
+  DominateResult answer(const DominateProblem& problem) {
+    const Stopwatch clock;
+    DominateResult result = problem.pieces.empty() ? find_number(problem) : place_pieces(problem);
+    result.problem = problem;
+    result.report = report_;
+    result.report.seconds = clock.seconds();
+    return result;
   }
-  if (!result.safe) result.pieces.clear();
-  if (!asked.max_safe) result.by_safe.clear();
-  return result;
-}
 
-double guess_seconds(const DominateProblem& cell) {
-  if (!fits(cell)) return 0;
-  Strategy strategy(cell);
-  const std::vector<Goal> goals = strategy.goals(true);
-  return goals.empty() ? 0 : strategy.guess_seconds(goals.back().bound);
-}
+ private:
+  struct Found {
+    Tally tally;
+    Count denominator = 1;
+    std::size_t boards = 1;  // that the tally keeps
+  };
 
-void sort_cheapest_first(std::vector<DominateProblem>& cells, const RunOptions& options) {
-  std::vector<std::pair<double, DominateProblem>> guessed;
-  for (DominateProblem& cell : cells) {
-    if (options.cancelled && options.cancelled()) throw Stopped("interrupted before any search began");
-    const double seconds = guess_seconds(cell);
-    guessed.emplace_back(seconds, std::move(cell));
+  // Adds one piece at a time until some placement leaves few enough squares safe.
+  DominateResult find_number(const DominateProblem& asked) {
+    DominateResult result{.complete = true, .method = "bound"};
+    if (!asked.first) result.counts.emplace();
+    for (int added = 0, most = most_worth_trying(with_added(asked, 0)); added <= most && !result.safe; ++added) {
+      const DominateProblem problem = with_added(asked, added);
+      if (problem.pieces.empty() && *problem.max_safe < area_of(problem.size)) continue;
+      question_.added = added;
+      result = place_pieces(problem);
+      if (!result.complete) return {.method = result.method};
+    }
+    if (!result.safe) result.pieces.clear();
+    if (!asked.max_safe) result.by_safe.clear();
+    return result;
   }
-  std::ranges::stable_sort(guessed, {}, [](const auto& entry) { return entry.first; });
-  std::ranges::transform(guessed, cells.begin(), [](auto& entry) { return std::move(entry.second); });
+
+  // Answers a problem for exactly its pieces.
+  DominateResult place_pieces(const DominateProblem& problem) {
+    DominateResult result{.complete = true, .pieces = problem.pieces, .method = "bound"};
+    Recipe recipe;
+    if (fits(problem)) recipe = executor_.recipe(question_, [&] { return plan(problem, tuning_, executor_.poll()); });
+    Found found = search(problem, recipe, result);
+    if (recipe.witness && found.tally.by_score.empty()) {
+      if (result.complete && !problem.first) {
+        throw Mismatch(search_label(problem) + ": the search missed a placement that a local search had found");
+      }
+      found.tally.by_score[recipe.witness->score].boards = {recipe.witness->placement};
+    }
+    if (result.complete) {
+      fill_answer(problem, found.tally, found.denominator, found.boards, executor_.poll(), result);
+      check_against_published(problem, result);
+    } else if (!found.tally.by_score.empty()) {
+      result.safe_so_far = score_or_safe(problem, found.tally.by_score.begin()->first);
+    }
+    return result;
+  }
+
+  // Tries the recipe's searches until one finds something. A shard cannot know what the others found, so it goes on to
+  // the looser bounds.
+  Found search(const DominateProblem& problem, const Recipe& recipe, DominateResult& result) {
+    Found found;
+    for (std::size_t index = 0; index < recipe.searches.size() && found.tally.by_score.empty(); ++index) {
+      SearchRecipe next = recipe.searches[index];
+      if (!problem.pieces.empty()) require_method(next, name_of(problem.method), search_label(problem));
+      // One board more than fits is enough to tell that they do not.
+      const std::size_t room = boards_that_fit(problem, executor_.memory());
+      const SearchLimits limits{time_left_, next.goal.boards > room ? room : SIZE_MAX};
+      next.goal.boards = std::min(next.goal.boards, room + 1);
+
+      const auto made = make_search(problem, next);
+      Outcome outcome = executor_.run(*made, {question_, index}, limits);
+      found = {std::move(outcome.tally), made->outline().denominator, next.goal.boards};
+      result.method = next.engine;
+      result.complete = result.complete && outcome.complete;
+      report_.add(outcome.report);
+      if (time_left_) time_left_ = std::max(0.0, *time_left_ - outcome.report.seconds - outcome.report.resumed_seconds);
+      if (outcome.given_up && !executor_.options().shard) break;
+    }
+    return found;
+  }
+
+  Executor& executor_;
+  const Tuning& tuning_;
+  Question question_;
+  std::optional<double> time_left_;
+  RunReport report_{.backend = "cpu"};
+};
+
+// No stored work depends on the order.
+std::vector<std::size_t> cheapest_first(const std::vector<DominateProblem>& cells, Executor& executor,
+                                        const Tuning& tuning) {
+  const std::string guesses = executor.agree_on("guesses", [&] {
+    const Poll poll = executor.poll();
+    std::string bytes;
+    for (const DominateProblem& cell : cells) {
+      poll();
+      ByteWriter(bytes).real(fits(cell) ? guess_seconds(cell, tuning, poll) : 0);
+    }
+    return bytes;
+  });
+  std::vector<double> seconds(cells.size());
+  std::ranges::generate(seconds, [reader = ByteReader(guesses)]() mutable { return reader.real(); });
+  std::vector<std::size_t> order(cells.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t cell) { return seconds[cell]; });
+  return order;
 }
 
-Request checked_request(std::span<const DominateProblem> problems, bool is_sweep, const RunOptions& options) {
-  Request request;
+DominateRequest checked_request(std::span<const DominateProblem> problems, bool is_sweep, const RunOptions& options) {
+  DominateRequest request;
   for (const DominateProblem& given : problems) {
     const DominateProblem& problem = request.problems.emplace_back(checked(given, is_sweep));
     if (fits(problem)) require_method_applies(problem);
@@ -134,27 +170,18 @@ Request checked_request(std::span<const DominateProblem> problems, bool is_sweep
 
 void run(const Job& job, const RunOptions& options, const OnDominateResult& on_result) {
   Runner runner(options, job);
-  replay_dominate(job, runner, on_result);
+  pose_dominate(job, runner, on_result);
   runner.finish();
 }
 
 }  // namespace
 
-void replay_dominate(const Job& job, Runner& runner, const OnDominateResult& on_result) {
-  const bool is_sweep = job.command == "sweep";
-  Request request = read_request(job.description);
-  for (DominateProblem& problem : request.problems) problem = checked(problem, is_sweep);
-  if (is_sweep) sort_cheapest_first(request.problems, runner.options());
-  for (const DominateProblem& problem : request.problems) {
-    const Stopwatch clock;
-    RunReport report{.backend = "cpu"};
-    DominateResult result = problem.pieces.empty() ? find_number(problem, runner, report)
-                                                   : place_pieces(problem, runner, request.cell_time_limit, report);
-    report.seconds = clock.seconds();
-    result.problem = problem;
-    result.report = report;
-    on_result(result);
-  }
+void pose_dominate(const Job& job, Executor& executor, const OnDominateResult& on_result, const Tuning& tuning) {
+  const auto [problems, time_limit] = dominate_request(job);
+  std::vector<std::size_t> order(problems.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (job.command == "sweep") order = cheapest_first(problems, executor, tuning);
+  for (const std::size_t at : order) on_result(Domination(executor, tuning, at, time_limit).answer(problems[at]));
 }
 
 void dominate(std::span<const DominateProblem> problems, const RunOptions& options, const OnDominateResult& on_result) {
@@ -169,7 +196,7 @@ DominateResult dominate(const DominateProblem& problem, const RunOptions& option
 
 void sweep(std::span<const DominateProblem> cells, std::optional<double> cell_time_limit, const RunOptions& options,
            const OnDominateResult& on_result) {
-  Request request = checked_request(cells, true, options);
+  DominateRequest request = checked_request(cells, true, options);
   request.cell_time_limit = cell_time_limit;
   run({"sweep", describe(request)}, options, on_result);
 }
@@ -181,23 +208,21 @@ Estimate estimate(std::span<const DominateProblem> problems, const RunOptions& o
           problems, [&](const DominateProblem& problem) { return problem.pieces.empty() && lacks_pieces(problem); })) {
     throw InputError("--estimate needs the pieces, since the time depends on their number: give --queens or --pieces");
   }
-  const Request request = checked_request(problems, problems.size() > 1, options);
+  const DominateRequest request = checked_request(problems, problems.size() > 1, options);
   Runner runner(options, {"dominate", describe(request)});
   const double limit = cell_time_limit.value_or(std::numeric_limits<double>::infinity());
   Estimate total;
   for (const DominateProblem& problem : request.problems) {
     if (!fits(problem)) continue;
-    Strategy strategy(problem);
     // The first search may be the last that is needed.
     Estimate cell;
-    bool is_first = true;
-    for (const Goal& goal : strategy.goals()) {
-      const Estimate search = runner.estimate(*strategy.make_search(goal));
-      cell = {cell.seconds + search.seconds, is_first ? search.low : cell.low, cell.high + search.high};
-      is_first = false;
+    std::optional<double> least;
+    for (const SearchRecipe& search : plan(problem, {}, runner.poll()).searches) {
+      cell = cell + runner.estimate(*make_search(problem, search));
+      least = least.value_or(cell.low);
     }
-    total = {total.seconds + std::min(limit, cell.seconds), total.low + std::min(limit, cell.low),
-             total.high + std::min(limit, cell.high)};
+    total =
+        total + Estimate{std::min(limit, cell.seconds), std::min(limit, least.value_or(0)), std::min(limit, cell.high)};
   }
   return total;
 }

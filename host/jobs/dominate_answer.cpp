@@ -48,11 +48,12 @@ DominateBoard judged(const DominateProblem& problem, const Placement& placement,
   return board;
 }
 
-DominateCounts counts_of(const DominateProblem& problem, const Bucket& bucket, Count denominator, SymmetryGroup group) {
+DominateCounts counts_of(const DominateProblem& problem, const Bucket& bucket, Count denominator, SymmetryGroup group,
+                         std::size_t kept) {
   const DominateCounts counts{bucket.weight / denominator, bucket.stabilised / denominator / group.order()};
   bool sound = counts.placements * denominator == bucket.weight &&
                counts.classes * denominator * group.order() == bucket.stabilised &&
-               bucket.boards.size() == std::min<Count>(counts.classes, problem.show);
+               bucket.boards.size() == std::min<Count>(counts.classes, kept);
   if (sound && bucket.boards.size() == counts.classes) {
     Count placements = 0;
     for (const Placement& board : bucket.boards)
@@ -70,18 +71,23 @@ DominateCounts counts_of(const DominateProblem& problem, const Bucket& bucket, C
 
 }  // namespace
 
-void fill_answer(const DominateProblem& problem, const Tally& tally, Count denominator, DominateResult& result) {
+void fill_answer(const DominateProblem& problem, const Tally& tally, Count denominator, std::size_t kept,
+                 const Poll& poll, DominateResult& result) {
   const SymmetryGroup group = symmetries_keeping(problem.size, problem.where);
   if (!tally.by_score.empty()) result.safe = score_or_safe(problem, tally.by_score.begin()->first);
   DominateCounts total;
+  bool skips_boards = false;
   for (const auto& [score, bucket] : tally.by_score) {
     if (!problem.first) {
-      const DominateCounts counts = counts_of(problem, bucket, denominator, group);
-      total.placements += counts.placements;
+      const DominateCounts counts = counts_of(problem, bucket, denominator, group, kept);
+      total.placements = checked_sum(total.placements, counts.placements);
       total.classes += counts.classes;
+      skips_boards = bucket.boards.size() < counts.classes;
       if (problem.max_safe) result.by_safe[score] = counts;
     }
-    for (size_t index = 0; index < bucket.boards.size() && result.boards.size() < problem.show; ++index) {
+    for (size_t index = 0; !result.boards_kept && index < bucket.boards.size() && result.boards.size() < problem.show;
+         ++index) {
+      if (index % 256 == 255) poll();
       std::set<Placement> images;
       for (const Symmetry symmetry : members(group)) images.insert(image(bucket.boards[index], symmetry, problem.size));
       for (const Placement& placement : images) {
@@ -89,10 +95,22 @@ void fill_answer(const DominateProblem& problem, const Tally& tally, Count denom
         if (!problem.every_placement || result.boards.size() == problem.show) break;
       }
     }
+    // The boards of a worse score must not follow a gap.
+    if (skips_boards && result.boards.size() < problem.show) result.boards_kept = kept;
   }
   if (problem.first) return;
   result.counts = total;
   result.boards_truncated = result.boards.size() < (problem.every_placement ? total.placements : total.classes);
+}
+
+std::size_t boards_that_fit(const DominateProblem& problem, std::uint64_t memory) {
+  const std::size_t area = area_of(problem.size);
+  const std::size_t placement = sizeof(Placement) + 16 + problem.pieces.size() * sizeof(PlacedPiece);
+  const std::size_t safe = problem.most ? area : std::min<std::size_t>(area, problem.max_safe.value_or(area / 4));
+  const std::size_t reported =
+      sizeof(DominateBoard) + placement + safe * sizeof(Square) + (problem.attacks ? 8 * area : 0);
+  // A tally is copied on its way, and a growing list of boards is there twice for a moment.
+  return memory / (4 * placement + (problem.every_placement ? symmetry_count : 1) * (reported + sizeof(DominateBoard)));
 }
 
 }  // namespace queens

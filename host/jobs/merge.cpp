@@ -1,47 +1,69 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/stat.h>
 
 #include <algorithm>
-#include <deque>
-#include <utility>
 
-#include "host/jobs/replay.hpp"
-#include "host/search/stopwatch.hpp"
+#include "host/jobs/jobs.hpp"
+#include "host/jobs/merger.hpp"
+#include "host/journal/restore.hpp"
+#include "host/run/machine/hardware.hpp"
+#include "host/search/callbacks.hpp"
 
 namespace queens {
 
-Merger::Merger(std::vector<const Journal*> journals, RunOptions options)
-    : Runner(std::move(options), journals.at(0)->job()), journals_(std::move(journals)) {
-  for (const Journal* const journal : journals_) journal->require_job(journals_[0]->job());
+void Merger::add(Journal& journal) {
+  journal.require_no_mismatch();
+  stored_.add(journal.take_contents(), journal.name(), poll());
 }
 
-Outcome Merger::run(Search& search, std::optional<double> /*time_limit*/) {
+void Merger::pose(const OnResults& on_results) {
+  const auto unless_missing = [&](const auto& on_result) {
+    return [&](const auto& result) {
+      if (on_result && first_gap_.empty()) on_result(result);
+    };
+  };
+  const Job& job = contents().job;
+  if (job.command == "count") return pose_count(job, *this, unless_missing(on_results.count));
+  if (job.command == "dominate") return pose_dominate(job, *this, unless_missing(on_results.dominate));
+  if (job.command == "sweep") return pose_dominate(job, *this, unless_missing(on_results.sweep));
+  throw InputError(fmt::format("this version of queens has no '{}' jobs", job.command));
+}
+
+// A question that nobody has begun is planned only to say what is missing.
+Recipe Merger::recipe(const Question& question, const std::function<Recipe()>& plan) {
+  std::optional<Recipe> stored = stored_.recipe(question, poll());
+  return stored ? std::move(*stored) : plan();
+}
+
+Poll Merger::poll() {
+  return [this] {
+    if (const auto reason = stop_reason(options_, clock_.seconds())) throw Stopped(*reason);
+  };
+}
+
+std::uint64_t Merger::memory() const { return Hardware(options_, {}).cpu_allocation().memory; }
+
+Outcome Merger::run(Search& search, const SearchId& id, const SearchLimits& limits) {
   const Stopwatch clock;
   const Outline outline = search.outline();
-  const std::string key = keys_.next(outline);
-  if (!std::exchange(begun_, true)) {
-    for (const Journal* const journal : journals_) journal->require_first_search(key);
-  }
-  inspect(search, outline, key);
-
-  Ledger ledger(search, outline);
-  RunReport report = restore(ledger, outline, key, journals_);
+  const StoredSearch* const stored = stored_.find(id);
+  Ledger ledger(search, outline, limits.boards);
+  RunReport report = restore(ledger, search, outline, stored, poll());
+  if (inspect_) inspect_(search, outline, stored);
   const Spans missing = ledger.missing();
   // A cell that a sweep gave up on is a bound in the merged table, as it would have been in the unsplit one.
-  const bool given_up = std::ranges::any_of(journals_, [&](const Journal* journal) {
-    const StoredSearch* const stored = journal->find(key);
-    return stored != nullptr && stored->status.state == SearchStatus::out_of_time;
-  });
+  const bool given_up = !missing.empty() && stored != nullptr && stored->status.state == SearchStatus::out_of_time;
   if (missing.empty()) {
     ledger.check_bounds();
-    shares_done_[key] = 1;
+    shares_done_[id.key()] = 1;
   } else {
-    const CostMap costs(search, outline.units);
-    shares_done_[key] = 1 - costs.of(missing) / costs.total();
-    if (!given_up) note_missing(costs, outline, missing);
+    const CostMap costs(search, outline.units, poll());
+    shares_done_[id.key()] = 1 - costs.of(missing) / costs.total();
+    if (!given_up && !inspect_) note_missing(costs, outline, missing);
   }
   report.seconds = clock.seconds();
-  return {ledger.total(), missing.empty(), report};
+  return {ledger.total(), missing.empty(), report, given_up};
 }
 
 void Merger::note_missing(const CostMap& costs, const Outline& outline, const Spans& missing) {
@@ -51,11 +73,7 @@ void Merger::note_missing(const CostMap& costs, const Outline& outline, const Sp
   }
   PartSet gaps;
   for (const Span& span : missing) gaps.insert(span);
-  std::set<int> counts;
-  for (const Journal* const journal : journals_) {
-    if (journal->shard()) counts.insert(journal->shard()->count);
-  }
-  for (const int count : counts) {
+  for (const int count : stored_.shard_counts()) {
     const std::vector<Spans> shards = costs.shards(count);
     for (int index = 0; index < count; ++index) {
       if (!gaps.within(shards[index]).empty()) shards_to_run_[count].insert(index);
@@ -80,33 +98,19 @@ std::string Merger::missing() const {
 }
 
 void Merger::write(const std::filesystem::path& output) const {
-  Changes all;
-  for (const Journal* const journal : journals_) {
-    for (const auto& [key, status] : journal->searches()) {
-      const auto same_key = [&key = key](const auto& entry) { return entry.first.key == key; };
-      const std::size_t at = std::ranges::find_if(all, same_key) - all.begin();
-      if (at == all.size()) {
-        all.push_back({{key, {status.label, status.units, status.denominator, SearchStatus::unfinished}}, {}});
-      }
-      SearchStatus& merged = all[at].first.status;
-      merged.seconds += status.seconds;
-      if (status.state == SearchStatus::out_of_time) merged.state = status.state;
-      for (Record& record : journal->records(key)) all[at].second.push_back(std::move(record));
-    }
-  }
-  for (auto& [search, records] : all) {
+  Contents all = contents();
+  for (auto& [key, status, records] : all.searches) {
     // A row that is there twice, as when an earlier merge's output is merged again, is kept once.
     const auto fields = [](const Record& r) { return std::tie(r.unit, r.units, r.part, r.sources, r.tallies); };
     std::ranges::sort(records, {}, fields);
     records.erase(std::ranges::unique(records, {}, fields).begin(), records.end());
-    if (const auto share = shares_done_.find(search.key); share != shares_done_.end()) {
-      search.status.share_done = share->second;
-      if (share->second == 1) search.status.state = SearchStatus::finished;
-    }
+    const double share = shares_done_.contains(key) ? shares_done_.at(key) : 0;
+    const char* const state = share == 1                                  ? SearchStatus::finished
+                              : status.state == SearchStatus::out_of_time ? SearchStatus::out_of_time
+                                                                          : SearchStatus::unfinished;
+    status = {status.label, status.units, status.denominator, state, share, status.seconds};
   }
-  Journal merged(output, RunLock::Mode::create);
-  merged.claim(journals_[0]->job(), {});
-  merged.write(all);
+  Journal(output, RunLock::Mode::create).add(all);
 }
 
 MergeReport merge(std::span<const std::filesystem::path> paths, const OnResults& on_results,
@@ -115,23 +119,15 @@ MergeReport merge(std::span<const std::filesystem::path> paths, const OnResults&
   if (!output.empty() && exists(output) && !(is_regular_file(output) && is_empty(output))) {
     throw InputError(fmt::format("{} exists already; merge into a new file", output.string()));
   }
-  std::deque<Journal> journals;
-  std::vector<const Journal*> all;
+  Merger merger;
+  std::set<std::pair<dev_t, ino_t>> files;
   for (const std::filesystem::path& path : paths) {
-    const auto same_file = [&](const Journal& other) { return exists(path) && equivalent(other.path(), path); };
-    if (std::ranges::any_of(journals, same_file)) continue;
-    all.push_back(&journals.emplace_back(path, RunLock::Mode::look));
-    all.back()->require_no_mismatch();
+    struct stat file{};
+    if (stat(path.c_str(), &file) == 0 && !files.emplace(file.st_dev, file.st_ino).second) continue;
+    Journal journal(path, RunLock::Mode::look);
+    merger.add(journal);
   }
-
-  Merger merger(all);
-  const auto unless_missing = [&](const auto& on_result) {
-    return [&](const auto& result) {
-      if (on_result && merger.missing().empty()) on_result(result);
-    };
-  };
-  replay(all[0]->job(), merger,
-         {unless_missing(on_results.count), unless_missing(on_results.dominate), unless_missing(on_results.sweep)});
+  merger.pose(on_results);
   if (!output.empty()) merger.write(output);
   return {merger.missing()};
 }

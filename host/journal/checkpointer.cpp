@@ -1,28 +1,23 @@
 #include "host/journal/checkpointer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 #include <utility>
 
 #include "host/search/bytes.hpp"
+#include "host/search/callbacks.hpp"
 
 namespace queens {
 
-Checkpointer::Checkpointer(const RunOptions& options, Job job)
+Checkpointer::Checkpointer(const RunOptions& options, const Job& job, Poll poll)
     : options_(options),
-      job_(std::move(job)),
+      job_(job),
+      poll_(std::move(poll)),
       path_(options.journal),
       automatic_(options.journal.empty() && !options.shard),
-      next_write_(automatic_ ? options.journal_after : 0) {
-  if (!path_.empty()) return;
-  const std::string stem = fmt::format("{}-{:016x}", job_.command, checksum(job_.description));
-  if (options.shard) {
-    path_ = fmt::format("{}-shard-{}-of-{}.journal", stem, options.shard->index, options.shard->count);
-  } else if (!options.state_folder.empty()) {
-    path_ = options.state_folder / (stem + ".journal");
-  }
-}
+      unwritten_{job, options.shard},
+      next_write_(automatic_ ? options.journal_after : 0) {}
 
 Checkpointer::~Checkpointer() {
   try {
@@ -31,47 +26,82 @@ Checkpointer::~Checkpointer() {
   }
 }
 
-void Checkpointer::note(const std::string& text) const {
-  if (options_.on_note) options_.on_note(text);
-}
-
 // Nobody asked for an automatic journal, so the lack of one is no reason to fail.
 void Checkpointer::go_on_without(const std::exception& error) {
-  note(fmt::format("{}; going on without a journal", error.what()));
+  send_note(options_, fmt::format("{}; going on without a journal", error.what()));
   journal_.reset();
   path_.clear();
-  unwritten_.clear();
+  unwritten_ = {};
 }
 
+void Checkpointer::choose_path() {
+  const std::optional<Shard>& shard = options_.shard;
+  if (!path_.empty() || (!shard && options_.state_folder.empty())) return;
+  const auto path_for = [&](const Job& job) {
+    const std::string stem = fmt::format("{}-{:016x}", job.command, checksum(job.description));
+    if (!shard) return options_.state_folder / (stem + ".journal");
+    return std::filesystem::path(fmt::format("{}-shard-{}-of-{}.journal", stem, shard->index, shard->count));
+  };
+  std::error_code ignored;
+  path_ = path_for(format_1::job_as_named(job_));
+  if (!exists(path_, ignored)) path_ = path_for(without_display(job_));
+}
+
+// The file changes only once all of it is known to be usable.
 void Checkpointer::open() {
   try {
     journal_.emplace(path_, RunLock::Mode::create);
-    journal_->claim(job_, options_.shard);
+    if (journal_->blank()) return;
+    Contents contents = journal_->take_contents();
+    require_same_problems(contents.job, job_, journal_->name());
     journal_->require_no_mismatch();
+    const bool outdated = contents.format != journal_format;
+    has_results_ =
+        std::ranges::any_of(contents.searches, [](const StoredSearch& search) { return !search.records.empty(); });
+    stored_.add(std::move(contents), journal_->name(), poll_);
+    if (!outdated) return;
+    Contents upgraded = stored_.contents();
+    upgraded.shard = options_.shard;
+    journal_->replace(upgraded);
   } catch (...) {
     journal_.reset();
     throw;
   }
 }
 
-RunReport Checkpointer::resume(const std::string& key, const Outline& outline, Ledger& ledger) {
+void Checkpointer::begin() {
+  if (std::exchange(begun_, true)) return;
+  choose_path();
   std::error_code ignored;
-  if (!std::exchange(begun_, true) && !path_.empty() && (!automatic_ || exists(path_, ignored))) {
-    try {
-      open();
-      journal_->require_first_search(key);
-      next_write_ = 0;
-    } catch (const JournalInUse& error) {
-      if (!automatic_) throw;
-      go_on_without(error);
-    } catch (const InputError& error) {
-      if (!automatic_) throw;
-      throw InputError(fmt::format("{}; remove it to start afresh", error.what()));
-    }
-    if (options_.shard && options_.journal.empty()) note("this shard's journal is " + path_.string());
+  if (path_.empty() || (automatic_ && !exists(path_, ignored))) return;
+  try {
+    open();
+    next_write_ = 0;
+  } catch (const JournalInUse& error) {
+    if (!automatic_) throw;
+    go_on_without(error);
+  } catch (const InputError& error) {
+    if (!automatic_) throw;
+    throw InputError(fmt::format("{}; remove it to start afresh", error.what()));
   }
-  RunReport report;
-  if (journal_) report = restore(ledger, outline, key, std::array{&std::as_const(*journal_)});
+  if (options_.shard && options_.journal.empty()) send_note(options_, "this shard's journal is " + path_.string());
+}
+
+Recipe Checkpointer::recipe(const Question& question, const std::function<Recipe()>& plan) {
+  begin();
+  std::optional<Recipe> recipe = stored_.recipe(question, poll_);
+  if (!recipe) recipe = plan();
+  if (!path_.empty() && !stored_.contents().recipes.contains(question.name())) {
+    unwritten_.recipes[question.name()] = to_text(*recipe);
+  }
+  return std::move(*recipe);
+}
+
+RunReport Checkpointer::resume(const SearchId& id, const Search& search, const Outline& outline, Ledger& ledger) {
+  begin();
+  StoredSearch* const stored = stored_.find(id);
+  RunReport report = restore(ledger, search, outline, stored, poll_);
+  if (stored != nullptr) stored->records = Records();
   if (!path_.empty()) ledger.start_recording();
   return report;
 }
@@ -81,29 +111,35 @@ bool Checkpointer::due(std::size_t bytes) const {
   return clock_.seconds() >= next_write_ || unwritten_bytes_ + bytes > most_in_memory;
 }
 
-void Checkpointer::save(StoredSearch search, Records records) {
-  for (const Record& record : records) unwritten_bytes_ += record.tallies.size();
-  if (!path_.empty()) unwritten_.emplace_back(std::move(search), std::move(records));
+void Checkpointer::save(StoredSearch search) {
+  for (const Record& record : search.records) unwritten_bytes_ += record.tallies.size();
+  has_results_ = has_results_ || !search.records.empty();
+  gave_up_ = gave_up_ || search.status.state == SearchStatus::out_of_time;
+  if (!path_.empty()) unwritten_.searches.push_back(std::move(search));
   if (!due(0)) return;
   const bool had_none = !journal_;
   try {
     write(0.2);
   } catch (const DatabaseBusy&) {  // NOLINT(bugprone-empty-catch): a reader is slow, and the next write makes up
   }
-  if (had_none && journal_) note(fmt::format("keeping a journal in {} until the run finishes", path_.string()));
+  if (had_none && journal_)
+    send_note(options_, fmt::format("keeping a journal in {} until the run finishes", path_.string()));
   next_write_ = clock_.seconds() + 2;
   unwritten_bytes_ = 0;
 }
 
 void Checkpointer::write(double patience) {
-  if (unwritten_.empty()) return;
+  if (unwritten_.searches.empty() && unwritten_.recipes.empty()) return;
   try {
     if (!journal_) {
       std::filesystem::create_directories(options_.state_folder);
-      open();
+      journal_.emplace(path_, RunLock::Mode::create);
+      // Its recipes may not be this run's.
+      if (!journal_->blank()) throw JournalInUse(fmt::format("another run has made the journal {}", path_.string()));
     }
-    journal_->write(unwritten_, patience);
-    unwritten_.clear();
+    journal_->add(unwritten_, patience);
+    unwritten_.searches.clear();
+    unwritten_.recipes.clear();
   } catch (const DatabaseBusy&) {
     throw;
   } catch (const std::runtime_error& error) {
@@ -118,25 +154,38 @@ void Checkpointer::require_no_mismatch() const {
 
 std::string Checkpointer::stop() {
   write(long_patience);
+  if (!has_results_) return "nothing is saved yet";
   if (!journal_) return "no work was kept";
   return fmt::format("the work so far is in {}, and the same command goes on from there", path_.string());
 }
 
 std::string Checkpointer::accuse(const DeviceMismatch& mismatch) {
-  return journal_ ? journal_->accuse(mismatch) : mismatch.what();
+  if (!journal_) return mismatch.what();
+  try {
+    journal_->add(unwritten_);
+    unwritten_ = {job_, options_.shard};
+  } catch (
+      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the accusation then says that it was not stored
+  }
+  return journal_->accuse(mismatch);
 }
 
 void Checkpointer::finish() {
-  // A job that needed no search still leaves the journal that was asked for, since `merge` will look for it.
-  if (!automatic_ && !std::exchange(begun_, true)) {
-    open();
-    journal_->write({});
+  if (!automatic_) {
+    // A job that needed no search still leaves the journal that was asked for, since `merge` will look for it.
+    begin();
+    journal_->add(unwritten_);
+  } else if (gave_up_) {
+    write(long_patience);
+    if (journal_)
+      send_note(options_,
+                fmt::format("the unfinished work is in {}, and a longer limit goes on from there", path_.string()));
+  } else if (journal_) {
+    std::filesystem::remove(path_);
   }
-  if (journal_ && automatic_) std::filesystem::remove(path_);
-  if (journal_ && !automatic_) write(long_patience);
   journal_.reset();
   path_.clear();
-  unwritten_.clear();
+  unwritten_ = {};
 }
 
 }  // namespace queens

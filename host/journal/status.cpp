@@ -1,13 +1,15 @@
+// The calls that need nothing but the file, whatever its format.
 #include "host/journal/journal.hpp"
 
 namespace queens {
 
 JournalStatus journal_status(const std::filesystem::path& path) {
-  const Journal journal(path, RunLock::Mode::look);
-  JournalStatus result{journal.job().command, journal.job().description, journal.shard(), journal.in_use()};
-  for (const auto& [key, search] : journal.searches()) {
-    result.searches.push_back(search);
-    for (const Record& record : journal.records(key)) {
+  Journal journal(path, RunLock::Mode::look);
+  const Contents contents = journal.take_contents();
+  JournalStatus result{contents.job.command, contents.job.description, contents.shard, journal.in_use()};
+  for (const StoredSearch& search : contents.searches) {
+    result.searches.push_back(search.status);
+    for (const Record& record : search.records) {
       for (const std::string& device : devices_of(record.sources))
         result.devices[device] += record.part ? 0 : record.units;
     }
@@ -19,10 +21,9 @@ JournalStatus journal_status(const std::filesystem::path& path) {
 }
 
 void for_each_subtotal(const std::filesystem::path& path, const std::function<void(const Subtotal&)>& visit) {
-  const Journal journal(path, RunLock::Mode::look);
-  for (const StoredSearch& search : journal.searches()) {
-    // Read before visiting, so that a slow visitor does not keep a live run from writing.
-    for (const Record& record : journal.records(search.key)) {
+  const Contents contents = Journal(path, RunLock::Mode::look).take_contents();
+  for (const StoredSearch& search : contents.searches) {
+    for (const Record& record : search.records) {
       for_each_result(record, [&](const Delivery& result) {
         const auto& [part, tally] = result;
         if (tally.by_score.empty())
@@ -34,6 +35,10 @@ void for_each_subtotal(const std::filesystem::path& path, const std::function<vo
       });
     }
   }
+}
+
+std::uint64_t discard_work(const std::filesystem::path& path, std::span<const std::string> devices) {
+  return Journal(path, RunLock::Mode::hold).discard(devices);
 }
 
 }  // namespace queens

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "host/model/description.hpp"
 #include "host/model/notation.hpp"
 #include "host/model/where.hpp"
 #include "queens/errors.hpp"
@@ -119,9 +118,16 @@ std::string search_label(const DominateProblem& problem) {
   return fmt::format("{}, {}", size_name(problem.size), pieces_name(problem.pieces));
 }
 
-std::string search_key(const DominateProblem& problem, const Goal& goal) {
-  return fmt::format("goal {}, bound {}, boards {}, {}", static_cast<int>(goal.kind), goal.bound, goal.boards,
-                     describe(Request{{problem}}));
+bool fits(const DominateProblem& problem) {
+  return std::ssize(problem.pieces) <= allowed_squares(problem.size, problem.where).count();
+}
+
+DominateProblem with_added(DominateProblem asked, int added) {
+  asked.max_safe = asked.max_safe.value_or(0);
+  asked.pieces.assign(added, asked.piece);
+  for (const PlacedPiece placed : asked.where.place) asked.pieces.push_back(placed.piece);
+  asked.pieces = strongest_first(asked.pieces);
+  return asked;
 }
 
 }  // namespace queens

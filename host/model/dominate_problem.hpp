@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "host/search/tally.hpp"
 #include "queens/dominate.hpp"
 
 namespace queens {
@@ -44,7 +43,10 @@ DominateProblem checked(DominateProblem problem, bool is_cell = false);
 // For people: `8x8, 4 queens`.
 std::string search_label(const DominateProblem& problem);
 
-// For a plan's fingerprint: everything that a search's tallies depend on.
-std::string search_key(const DominateProblem& problem, const Goal& goal);
+// Whether the board has room for the pieces.
+bool fits(const DominateProblem& problem);
+
+// One stage of the question how few of `piece` are enough: exactly the placed pieces, and this many more.
+DominateProblem with_added(DominateProblem asked, int added);
 
 }  // namespace queens

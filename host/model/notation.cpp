@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 #include "queens/count_type.hpp"
@@ -53,6 +54,18 @@ std::string square_name(Square square, Size size) {
 
 std::string counted(Count count, std::string_view noun) {
   return fmt::format("{} {}{}", to_string(count), noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
+}
+
+std::string duration_name(double seconds) {
+  constexpr double day = 86400;
+  if (seconds < 0.001) return "under 0.001 s";
+  if (seconds < 9.95) return fmt::format("{:.2g} s", seconds);
+  if (seconds >= 730 * day) return fmt::format("{:.3g} years", seconds / (365.25 * day));
+  if (seconds >= 2 * day) return fmt::format("{:.1f} days", seconds / day);
+  const long whole = std::lround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
 long long parse_integer(std::string_view text, long long least, long long most, std::string_view what) {

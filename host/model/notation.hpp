@@ -17,6 +17,9 @@ std::string square_name(Square square, Size size);  // a1 is the bottom left
 // `1 queen`, `2 classes`.
 std::string counted(Count count, std::string_view noun);
 
+// For people: `0.25 s`, `3 min 20 s`, `41.5 days`.
+std::string duration_name(double seconds);
+
 // `what` names the value in the message.
 long long parse_integer(std::string_view text, long long least, long long most, std::string_view what);
 

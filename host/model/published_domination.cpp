@@ -50,7 +50,7 @@ const Sequence most_safe{"A001366", {0, 0, 0, 1, 3, 5, 7, 11, 18, 22, 30, 36, 47
 const Series* series_of(const DominateProblem& problem, Piece piece) {
   const bool diagonal =
       problem.where ==
-      checked({.size = problem.size, .where = {.only = parse_squares("diagonal", problem.size)}}).where;
+      checked(DominateProblem{.size = problem.size, .where = {.only = parse_squares("diagonal", problem.size)}}).where;
   const int rules = static_cast<int>(std::ranges::count(
       std::array{problem.independent, problem.attack.total, problem.attack.torus, !problem.where.empty()}, true));
   if (rules == 0 && piece == Piece::knight) return &knights;

@@ -50,11 +50,7 @@ class CountSearch final : public Search {
     for (int row = 0; row < rows_; ++row) choices_ *= puzzle.size.columns + 1;
   }
 
-  Outline outline() const override {
-    return {.fingerprint = "count reference 1 " + puzzle_.fingerprint() + (unique_ ? " unique" : ""),
-            .label = puzzle_.label(),
-            .units = choices_};
-  }
+  Outline outline() const override { return {.label = puzzle_.label(), .units = choices_}; }
   std::uint32_t parts(std::uint64_t /*unit*/) const override { return choices_; }
   std::uint64_t cost(std::uint64_t /*unit*/) const override { return 1; }
   std::unique_ptr<Worker> cpu_worker() override {

@@ -84,11 +84,7 @@ class BruteForceSearch final : public Search {
       : problem_(problem), goal_(goal), squares_(std::max<std::uint32_t>(1, free_squares(problem).size())) {}
 
   Outline outline() const override {
-    return {.fingerprint = "reference 1, " + search_key(problem_, goal_),
-            .label = search_label(problem_),
-            .goal = goal_,
-            .units = squares_,
-            .cpu_seconds = guess_seconds(problem_)};
+    return {.label = search_label(problem_), .goal = goal_, .units = squares_, .cpu_seconds = guess_seconds(problem_)};
   }
   std::uint32_t parts(std::uint64_t /*unit*/) const override { return squares_; }
   std::uint64_t cost(std::uint64_t unit) const override {

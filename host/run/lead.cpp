@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "host/model/notation.hpp"
 #include "host/run/job_state.hpp"
 #include "host/run/mpi/followers.hpp"
 #include "host/run/progress.hpp"
@@ -14,30 +15,33 @@ namespace {
 
 class Leader {
  public:
-  Leader(JobState& job, Search& search, const Outline& outline, std::string key, Followers& followers)
+  Leader(JobState& job, Search& search, const Outline& outline, const SearchId& id, const SearchLimits& limits,
+         Followers& followers)
       : job_(job),
         search_(search),
         outline_(outline),
-        key_(std::move(key)),
+        id_(id),
+        time_limit_(limits.seconds),
         followers_(followers),
         ranks_(job.cluster != nullptr ? job.cluster->ranks : 1),
-        costs_(search, outline.units),
-        share_(job.options.shard ? costs_.shards(job.options.shard->count)[job.options.shard->index]
-                                 : Spans{whole_units(0, outline.units)}),
-        ledger_(search, outline),
+        costs_(search, outline.units, [&] { job.poll(); }),
+        share_(job.options.shard
+                   ? costs_.shards(job.options.shard->count, [&] { job.poll(); })[job.options.shard->index]
+                   : Spans{whole_units(0, outline.units)}),
+        ledger_(search, outline, limits.boards),
         earlier_(resume()),
         queue_(costs_, outline.goal.kind == Goal::Kind::best ? ledger_.total().bound : outline.goal.bound, ranks_),
         meter_(job.options, outline.label, share_done()) {}
 
-  Outcome run(std::optional<double> time_limit) {
+  Outcome run() {
     try {
-      work(time_limit);
+      work();
     } catch (const DeviceMismatch& mismatch) {
       throw Mismatch(job_.checkpointer.accuse(mismatch));
     } catch (const Stopped& stop) {
       save(SearchStatus::unfinished);
-      throw Stopped(fmt::format("{} with {} {:.1f}% done; {}", stop.what(), outline_.label, 100 * share_done(),
-                                job_.checkpointer.stop()));
+      throw Stopped(fmt::format("{} with {} {:.1f}% done, {}; {}", stop.what(), outline_.label, 100 * share_done(),
+                                what_was_saved(), job_.checkpointer.stop()));
     } catch (const std::exception&) {
       save(SearchStatus::unfinished);
       throw;
@@ -47,12 +51,13 @@ class Leader {
     job_.checkpointer.require_no_mismatch();
     const bool complete = finished && !job_.options.shard;
     if (complete) ledger_.check_bounds();
-    return {ledger_.total(), complete, {backend_, clock_.seconds(), earlier_.resumed_seconds, queue_.work()}};
+    return {
+        ledger_.total(), complete, {backend_, clock_.seconds(), earlier_.resumed_seconds, queue_.work()}, !finished};
   }
 
  private:
   RunReport resume() {
-    const RunReport earlier = job_.checkpointer.resume(key_, outline_, ledger_);
+    const RunReport earlier = job_.checkpointer.resume(id_, search_, outline_, ledger_);
     ledger_.confine(share_);
     if (earlier.resumed_seconds > 0 && (!std::exchange(job_.resume_noted, true) || !ledger_.missing().empty())) {
       job_.note(fmt::format("resuming from {}: {} was {:.1f}% done, in {:.1f} s", job_.checkpointer.path().string(),
@@ -66,11 +71,11 @@ class Leader {
     return missing.empty() ? 1 : std::max(0.0, 1 - costs_.of(missing) / costs_.of(share_));
   }
 
-  void work(std::optional<double> time_limit) {
+  void work() {
     std::optional<std::string> stop_reason;
     const auto must_stop = [&] {
       if (!stop_reason) stop_reason = job_.stop_reason();
-      return stop_reason || (time_limit && earlier_.resumed_seconds + clock_.seconds() >= *time_limit);
+      return stop_reason || (time_limit_ && earlier_.resumed_seconds + clock_.seconds() >= *time_limit_);
     };
     queue_.put(ledger_.missing());
     const bool idle = ledger_.missing().empty() || must_stop();
@@ -103,6 +108,21 @@ class Leader {
     if (!queue_.closed()) job_.hardware.fail_for_lack_of_devices();
   }
 
+  // Only whole parts are saved, so a run that is always stopped too soon would get nowhere.
+  std::string what_was_saved() const {
+    const Spans missing = ledger_.missing();
+    if (const std::uint64_t parts = ledger_.parts_added(); parts > 0 || missing.empty()) {
+      return counted(parts, "part") + " of it in this run";
+    }
+    const double spent = clock_.seconds();
+    if (spent < 1) return "none of it in this run";
+    // The model leaves out the lists that a run's first part has to build.
+    const double modelled = outline_.cpu_seconds * costs_.of(costs_.reach(missing[0].begin, 0)) / costs_.total();
+    return fmt::format(
+        "none of it in this run: only whole parts are saved, and the next takes over {}, so give a run {} or more",
+        duration_name(spent), duration_name(std::max(4 * job_.clock.seconds(), 20 * modelled)));
+  }
+
   void accept(const Deliveries& deliveries, const std::string& source) {
     if (ledger_.add(deliveries, source)) queue_.close();
   }
@@ -124,17 +144,18 @@ class Leader {
     meter_.update(share_done(), ledger_.units_added());
     const Progress& progress = meter_.latest();
     job_.checkpointer.save(
-        {key_,
+        {id_.key(),
          {outline_.label, outline_.units, fmt::format("{}", outline_.denominator), state, progress.share_done,
-          earlier_.resumed_seconds + clock_.seconds(), progress.units_per_second, progress.seconds_left}},
-        ledger_.drain());
+          earlier_.resumed_seconds + clock_.seconds(), progress.units_per_second, progress.seconds_left},
+         ledger_.drain()});
   }
 
   const Stopwatch clock_;
   JobState& job_;
   Search& search_;
   const Outline& outline_;
-  const std::string key_;
+  const SearchId id_;
+  const std::optional<double> time_limit_;
   Followers& followers_;
   const int ranks_;
   const CostMap costs_;
@@ -147,21 +168,39 @@ class Leader {
   bool aborted_ = false;
 };
 
-}  // namespace
-
-Outcome lead_search(JobState& job, Search& search, std::optional<double> time_limit) {
-  const Outline outline = search.outline();
-  const std::string key = job.keys.next(outline);
-  Followers followers(job.cluster, job.signature(key));
+// Every rank returns or throws what `decide` does here.
+Reply decide_for_all(JobState& job, const std::string& name, const std::function<void(Followers&, Reply&)>& decide) {
+  Followers followers(job.cluster, job.signature(name));
   Reply verdict{Reply::Order::verdict};
   try {
-    verdict.outcome = Leader(job, search, outline, key, followers).run(time_limit);
+    decide(followers, verdict);
   } catch (const std::exception&) {
     verdict.error = std::current_exception();
   }
   followers.dismiss(verdict);
   if (verdict.error) std::rethrow_exception(verdict.error);
-  return std::move(verdict.outcome);
+  return verdict;
+}
+
+}  // namespace
+
+Outcome lead_search(JobState& job, Search& search, const SearchId& id, const SearchLimits& limits) {
+  const Outline outline = search.outline();
+  const auto lead = [&](Followers& followers, Reply& verdict) {
+    verdict.outcome = Leader(job, search, outline, id, limits, followers).run();
+  };
+  return decide_for_all(job, id.key(), lead).outcome;
+}
+
+std::string lead_choice(JobState& job, const std::string& name, const std::function<std::string()>& choose) {
+  const auto lead = [&](Followers& followers, Reply& verdict) {
+    verdict.choice = choose();
+    while (!followers.all_finished()) {
+      followers.serve([](const Report&) { return Reply{Reply::Order::abort}; });
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+  };
+  return decide_for_all(job, name, lead).choice;
 }
 
 }  // namespace queens

@@ -5,6 +5,7 @@
 #include "host/run/estimate.hpp"
 #include "host/run/job_state.hpp"
 #include "host/search/bytes.hpp"
+#include "host/search/callbacks.hpp"
 
 namespace queens {
 
@@ -13,21 +14,20 @@ JobState::JobState(const RunOptions& run_options, const Job& the_job, Cluster* r
       job(the_job),
       cluster(ranks),
       hardware(options, ranks != nullptr ? ranks->sharing : Sharing{}),
-      checkpointer(options, job) {
+      checkpointer(options, job, [this] { poll(); }) {
   if (options.shard && !options.shard->is_valid()) {
     throw InputError(fmt::format("there is no shard {} of {}", options.shard->index, options.shard->count));
   }
 }
 
-std::optional<std::string> JobState::stop_reason() const {
-  if (options.cancelled && options.cancelled()) return "interrupted";
-  if (options.time_limit && clock.seconds() >= *options.time_limit) return "out of time";
-  return std::nullopt;
+std::optional<std::string> JobState::stop_reason() const { return queens::stop_reason(options, clock.seconds()); }
+
+void JobState::poll() {
+  if (const auto reason = stop_reason())
+    throw Stopped(fmt::format("{} during set-up; {}", *reason, checkpointer.stop()));
 }
 
-void JobState::note(const std::string& text) const {
-  if (options.on_note) options.on_note(text);
-}
+void JobState::note(const std::string& text) const { send_note(options, text); }
 
 std::uint64_t JobState::signature(const std::string& key) const {
   const Shard shard = options.shard.value_or(Shard{});
@@ -40,30 +40,41 @@ Runner::Runner(RunOptions options, const Job& job)
 
 Runner::~Runner() = default;
 
-Outcome Runner::run(Search& search, std::optional<double> time_limit) {
-  if (state_->follows()) return follow_search(*state_, search);
-  return lead_search(*state_, search, time_limit);
+Recipe Runner::recipe(const Question& question, const std::function<Recipe()>& plan) {
+  if (state_->cluster == nullptr) return state_->checkpointer.recipe(question, plan);
+  return recipe_from(agree_on(question.name(), [&] { return to_text(state_->checkpointer.recipe(question, plan)); }));
 }
+
+std::string Runner::agree_on(const std::string& name, const std::function<std::string()>& choose) {
+  return state_->follows() ? follow_choice(*state_, name) : lead_choice(*state_, name, choose);
+}
+
+Outcome Runner::run(Search& search, const SearchId& id, const SearchLimits& limits) {
+  return state_->follows() ? follow_search(*state_, search, id) : lead_search(*state_, search, id, limits);
+}
+
+Poll Runner::poll() {
+  return [this] { state_->poll(); };
+}
+
+std::uint64_t Runner::memory() const { return state_->hardware.cpu_allocation().memory; }
 
 Estimate Runner::estimate(Search& search) {
   if (state_->cluster != nullptr) throw InputError("--estimate times one process, so start it without mpirun or srun");
   const Outline outline = search.outline();
-  const CostMap costs(search, outline.units);
+  const CostMap costs(search, outline.units, poll());
   const double share = options_.shard ? 1.0 / options_.shard->count : 1;
   // A job has several searches, and its estimate should come within a minute, or within its time limit.
   const double allowed = std::min(40.0, options_.time_limit.value_or(40));
   const double seconds = std::max(0.2, (allowed - state_->clock.seconds()) / 2);
-  const Estimate whole = sample_time(search, outline, costs, state_->hardware.choose(outline, share), seconds,
-                                     [&] { throw_if_stopped(); });
+  const Estimate whole = sample_time(search, outline, costs, state_->hardware.choose(outline, share), seconds, [&] {
+    if (const auto reason = state_->stop_reason()) throw Stopped(*reason);
+  });
   return {whole.seconds * share, whole.low * share, whole.high * share};
 }
 
 void Runner::finish() {
   if (!state_->follows()) state_->checkpointer.finish();
-}
-
-void Runner::throw_if_stopped() const {
-  if (const std::optional<std::string> reason = state_->stop_reason()) throw Stopped(*reason);
 }
 
 }  // namespace queens

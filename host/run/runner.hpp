@@ -2,51 +2,33 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
 
-#include "host/search/search.hpp"
-#include "queens/run.hpp"
+#include "host/model/job.hpp"
+#include "host/run/executor.hpp"
 
 namespace queens {
 
-// A whole request, as a journal stores it: enough to pose it again for `merge` and `audit`.
-struct Job {
-  std::string command;      // "count", "dominate" or "sweep"
-  std::string description;  // JSON, the same text for the same request
-  friend bool operator==(const Job&, const Job&) = default;
-};
-
-struct Outcome {
-  Tally tally;
-  bool complete = false;  // false for a shard or past the search's own time limit: the tally is then no answer
-  RunReport report;
-};
-
 struct JobState;
 
-class Runner {
+class Runner final : public Executor {
  public:
   Runner(RunOptions options, const Job& job);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
-  virtual ~Runner();
+  ~Runner() override;
 
-  // Throws Stopped if the job is cancelled or out of time, and Mismatch if a check fails. Past `time_limit`, in
-  // seconds and counting what earlier runs spent, it gives up on this search alone. `merge` and `audit` override it to
-  // answer from journals.
-  virtual Outcome run(Search& search, std::optional<double> time_limit = {});
+  Recipe recipe(const Question& question, const std::function<Recipe()>& plan) override;
+  std::string agree_on(const std::string& name, const std::function<std::string()>& choose) override;
+  Outcome run(Search& search, const SearchId& id = {}, const SearchLimits& limits = {}) override;
+  Poll poll() override;
+  const RunOptions& options() const override { return options_; }
+  std::uint64_t memory() const override;
 
   // Samples the search, without journalling.
   Estimate estimate(Search& search);
 
-  // The job is answered, so a journal that was not asked for can go.
+  // The answers are safe with the caller, so a journal that was not asked for can go.
   void finish();
-
-  const RunOptions& options() const { return options_; }
-
- protected:
-  void throw_if_stopped() const;
 
  private:
   RunOptions options_;

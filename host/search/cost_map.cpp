@@ -5,7 +5,9 @@
 namespace queens {
 namespace {
 
-// Changing any of these moves the shards' borders.
+constexpr int steps_per_poll = 1024;
+
+// These three are part of the journal's format, since they turn a recipe's costs into the shards' borders.
 constexpr std::uint64_t most_groups = 1 << 18;
 constexpr std::uint64_t longest_exact_group = 32;
 // A shard is several blocks from all along the line, which evens out what the cost model gets wrong. Long blocks let a
@@ -14,11 +16,12 @@ constexpr int blocks_per_shard = 16;
 
 }  // namespace
 
-CostMap::CostMap(const Search& search, std::uint64_t units)
+CostMap::CostMap(const Search& search, std::uint64_t units, const Poll& poll)
     : search_(search), units_(units), stride_(units / most_groups + 1), sampled_(stride_ > longest_exact_group) {
   marks_.reserve(units / stride_ + 2);
   marks_.push_back(0);
   for (std::uint64_t group = 0; group * stride_ < units; ++group) {
+    if (group % steps_per_poll == steps_per_poll - 1) poll();
     const std::uint64_t first = group * stride_;
     const std::uint64_t size = group_size(group);
     std::uint64_t cost = 0;
@@ -82,7 +85,7 @@ Span CostMap::reach(Part begin, double cost) const {
   return {begin, std::max(part_after(begin, search_.parts(begin.unit)), at(before(begin) + cost))};
 }
 
-std::vector<Spans> CostMap::shards(int count) const {
+std::vector<Spans> CostMap::shards(int count, const Poll& poll) const {
   struct Block {
     std::uint64_t cost;
     Span units;
@@ -99,6 +102,7 @@ std::vector<Spans> CostMap::shards(int count) const {
   for (std::uint64_t round = 0; round < blocks_per_shard; ++round) {
     std::vector<Block> blocks;
     for (int index = 1; index <= count; ++index) {
+      if (index % steps_per_poll == 0) poll();
       const Place end = border(round * count + index);
       if (end.unit > begin.unit) blocks.push_back({end.before - begin.before, whole_units(begin.unit, end.unit)});
       begin = end;

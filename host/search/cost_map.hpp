@@ -9,7 +9,7 @@ namespace queens {
 
 class CostMap {
  public:
-  CostMap(const Search& search, std::uint64_t units);
+  CostMap(const Search& search, std::uint64_t units, const Poll& poll = [] {});
 
   double total() const { return static_cast<double>(marks_.back()); }
   // A unit's parts share its cost equally.
@@ -22,7 +22,7 @@ class CostMap {
   Span reach(Part begin, double cost) const;
 
   // Partitions the units, alike on every machine.
-  std::vector<Spans> shards(int count) const;
+  std::vector<Spans> shards(int count, const Poll& poll = [] {}) const;
 
  private:
   struct Place {

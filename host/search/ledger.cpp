@@ -19,9 +19,20 @@ bool continues(const Record& record, std::uint64_t unit, const std::string& sour
 
 }  // namespace
 
-Ledger::Ledger(const Search& search, const Outline& outline)
-    : search_(search), outline_(outline), total_{outline.goal.bound}, tightest_bound_(outline.goal.bound) {
+Ledger::Ledger(const Search& search, const Outline& outline, std::size_t most_boards)
+    : search_(search),
+      outline_(outline),
+      most_boards_(most_boards),
+      total_{outline.goal.bound},
+      tightest_bound_(outline.goal.bound) {
   missing_.insert(whole_units(0, outline.units));
+}
+
+void Ledger::require_room_for(const Tally& tally) const {
+  if (tally.boards() <= most_boards_) return;
+  throw InputError(
+      fmt::format("{}: there are more boards to show than the {} that fit in memory; lower --show, or raise --memory",
+                  outline_.label, most_boards_));
 }
 
 void Ledger::count(Part part, const Tally& tally) {
@@ -58,6 +69,10 @@ void Ledger::confine(const Spans& share) {
 bool Ledger::add(const Deliveries& deliveries, const std::string& source) {
   const std::scoped_lock lock(mutex_);
   for (const Delivery& delivery : deliveries) {
+    // Before it is entered, since a tally that has reached the limit may have left boards out.
+    require_room_for(delivery.tally);
+    require_room_for(total_);
+    ++parts_added_;
     if (delivery.part > first_hit_ || enter(delivery, source, false)) continue;
     throw std::logic_error(fmt::format("{}: unit {}, part {} was handed in twice", outline_.label, delivery.part.unit,
                                        delivery.part.index));
@@ -85,6 +100,7 @@ bool Ledger::enter(const Delivery& delivery, const std::string& source, bool res
     fold(folded, done.tally, outline_.goal);
     sources.insert(done.source);
   }
+  require_room_for(folded);
   close_unit(part.unit, folded, sources.size() == 1 ? source : fmt::format("{}", fmt::join(sources, " ")));
   open_units_.erase(part.unit);
   return true;
@@ -114,8 +130,14 @@ std::uint64_t Ledger::units_added() const {
   return units_added_;
 }
 
+std::uint64_t Ledger::parts_added() const {
+  const std::scoped_lock lock(mutex_);
+  return parts_added_;
+}
+
 Tally Ledger::total() const {
   const std::scoped_lock lock(mutex_);
+  require_room_for(total_);
   return total_;
 }
 

@@ -12,7 +12,8 @@ namespace queens {
 
 class Ledger {
  public:
-  Ledger(const Search& search, const Outline& outline);
+  // `most_boards` is as in SearchLimits.
+  Ledger(const Search& search, const Outline& outline, std::size_t most_boards = SIZE_MAX);
 
   // Enter what earlier runs did. Each returns false, and does nothing, if some of that work is there already.
   bool restore_unit(std::uint64_t unit, const Tally& tally);
@@ -27,6 +28,7 @@ class Ledger {
 
   Spans missing() const;
   std::uint64_t units_added() const;
+  std::uint64_t parts_added() const;
   // Only real placements tighten its bound.
   Tally total() const;
   // Throws Mismatch if some part was searched under a bound tighter than the total's, and so may have lost placements.
@@ -42,12 +44,14 @@ class Ledger {
     bool drained;
   };
 
+  void require_room_for(const Tally& tally) const;
   void count(Part part, const Tally& tally);
   bool enter(const Delivery& delivery, const std::string& source, bool restored);
   void close_unit(std::uint64_t unit, const Tally& tally, const std::string& sources);
 
   const Search& search_;
   const Outline& outline_;
+  const std::size_t most_boards_;
   bool recording_ = false;
 
   mutable std::mutex mutex_;
@@ -57,6 +61,7 @@ class Ledger {
   Part first_hit_{UINT64_MAX, 0};
   std::map<std::uint64_t, std::map<std::uint32_t, OpenPart>> open_units_;
   std::uint64_t units_added_ = 0;
+  std::uint64_t parts_added_ = 0;
   Records closed_;
   std::size_t closed_bytes_ = 0;
 };

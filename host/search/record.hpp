@@ -25,6 +25,7 @@ struct Record {
   std::optional<std::uint32_t> part;
   std::string sources;  // who did it: `host:device@build`, or several of those with spaces between
   std::string tallies;  // encoded
+  std::string origin;   // for messages, the journal that it was read from
 };
 using Records = std::vector<Record>;
 

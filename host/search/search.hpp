@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -48,10 +49,12 @@ class Worker {
   virtual void run(std::span<const Part> parts, Control& control) = 0;
 };
 
-// None of this may depend on the hardware, apart from the guesses and hints that follow `units`.
+// Called every few milliseconds during set-up, on the thread that runs the job. It throws to stop the job.
+using Poll = std::function<void()>;
+
+// What the runner needs to know of a search. The recipe fixes it, apart from the guesses and hints that follow `units`.
 struct Outline {
-  std::string fingerprint;  // problem, method, and the version of its numbering, weights and costs
-  std::string label;        // for people: "20x20"
+  std::string label;  // for people: "20x20"
   Goal goal;
   Count denominator = 1;    // of the tallies' weights
   std::uint64_t units = 0;  // at most a few million for a run that can finish

@@ -4,7 +4,20 @@
 
 #include <algorithm>
 
+#include "queens/errors.hpp"
+
 namespace queens {
+
+Count checked_sum(Count one, Count other) {
+  if (one + other < one) throw InputError("there are too many placements to count in 128 bits");
+  return one + other;
+}
+
+std::size_t Tally::boards() const {
+  std::size_t total = 0;
+  for (const auto& [score, bucket] : by_score) total += bucket.boards.size();
+  return total;
+}
 
 Tally Tally::of(Count weight) {
   Tally tally;
@@ -14,15 +27,15 @@ Tally Tally::of(Count weight) {
 
 Count Tally::weight() const {
   Count total = 0;
-  for (const auto& [score, bucket] : by_score) total += bucket.weight;
+  for (const auto& [score, bucket] : by_score) total = checked_sum(total, bucket.weight);
   return total;
 }
 
 void Tally::add(const Tally& other, const Goal& goal) {
   for (const auto& [score, from] : other.by_score) {
     Bucket& to = by_score[score];
-    to.weight += from.weight;
-    to.stabilised += from.stabilised;
+    to.weight = checked_sum(to.weight, from.weight);
+    to.stabilised = checked_sum(to.stabilised, from.stabilised);
     const auto added = to.boards.insert(to.boards.end(), from.boards.begin(), from.boards.end());
     std::inplace_merge(to.boards.begin(), added, to.boards.end());
     if (!from.boards.empty()) to.boards.erase(std::unique(to.boards.begin(), to.boards.end()), to.boards.end());

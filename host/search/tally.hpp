@@ -11,6 +11,9 @@
 
 namespace queens {
 
+// Throws InputError past 128 bits.
+Count checked_sum(Count one, Count other);
+
 // The placements found with one score. Weights are in the search's common denominator.
 struct Bucket {
   Count weight = 0;               // sums to the number of placements
@@ -38,6 +41,7 @@ struct Tally {
   // A plain count.
   static Tally of(Count weight);
   Count weight() const;
+  std::size_t boards() const;
 
   // Combines in any order to the same result.
   void add(const Tally& other, const Goal& goal);

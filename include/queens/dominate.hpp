@@ -73,6 +73,8 @@ struct DominateResult {
   std::map<int, DominateCounts> by_safe;
   std::vector<DominateBoard> boards;  // the best first, then in canonical order
   bool boards_truncated = false;
+  // Set if `show` wants more boards than the run that began the journal kept: how many that was.
+  std::optional<std::size_t> boards_kept;
   std::string method;
   RunReport report;
 };

@@ -36,7 +36,7 @@ TEST_CASE("the backtracking kernel follows any mixture of rules", "[gpu]") {
   for (int round = 0; round < 60; ++round) {
     const Puzzle puzzle = puzzle_of(random_problem(random, 8));
     INFO(puzzle.fingerprint());
-    const auto search = backtrack::make_search(puzzle, {.most_nodes = 5000});
+    const auto search = backtracking(puzzle, {.most_nodes = 5000});
     found += checked_total(*search, all_parts(*search));
   }
   CHECK(found > 0);
@@ -44,7 +44,7 @@ TEST_CASE("the backtracking kernel follows any mixture of rules", "[gpu]") {
 
 TEST_CASE("a part may span many launches", "[gpu]") {
   // With no multiprocessors to fill, each task makes a launch.
-  const auto search = backtrack::make_search({{9, 9}, {}, false, {}}, {.most_nodes = 20000});
+  const auto search = backtracking({{9, 9}, {}, false, {}}, {.most_nodes = 20000});
   CHECK(checked_total(*search, all_parts(*search), 0) == 352);
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("the backtracking kernel is right on sampled parts of large boards", "
        {Puzzle({24, 24}, {}, false, {}), Puzzle({27, 27}, {}, false, {}), Puzzle({28, 28}, {}, false, {}),
         Puzzle({32, 32}, 24, true, {}), Puzzle({7, 32}, {}, false, {})}) {
     INFO(puzzle.label());
-    const auto search = backtrack::make_search(puzzle, {.most_nodes = 10000, .most_units = u64{1} << 60});
+    const auto search = backtracking(puzzle, {.most_nodes = 10000, .most_units = u64{1} << 60});
     CHECK(checked_total(*search, sampled_parts(*search, puzzle.is_full() ? 8 : 3)) > 0);
   }
 }

@@ -1,7 +1,7 @@
 #include "queens/count.hpp"
 
 #include "host/engines/backtrack/backtrack.hpp"
-#include "host/jobs/count_job.hpp"
+#include "host/model/job.hpp"
 #include "host/model/published_counts.hpp"
 #include "host/reference/count.hpp"
 #include "queens/errors.hpp"
@@ -60,7 +60,7 @@ TEST_CASE("tiny parts add up to the whole, and each passes its audit") {
   std::mt19937 random(2);
   for (int round = 0; round < 150; ++round) {
     const Puzzle puzzle = puzzle_of(random_problem(random, 7));
-    const backtrack::PartLimits limits{.most_nodes = 20 + random() % 2000, .most_units = 1 + random() % 30};
+    const backtrack::Tuning limits{.most_nodes = 20 + random() % 2000, .most_units = 1 + random() % 30};
     for (const Symmetry symmetry : members(puzzle.group)) {
       INFO(puzzle.fingerprint() << ", symmetry " << static_cast<int>(symmetry));
       Count expected = 0;
@@ -68,8 +68,8 @@ TEST_CASE("tiny parts add up to the whole, and each passes its audit") {
         expected += image(solution, symmetry, puzzle.size) == solution ? 1 : 0;
       });
       const auto search = symmetry == Symmetry::identity
-                              ? backtrack::make_search(puzzle, limits)
-                              : backtrack::make_symmetric_search(puzzle, symmetry, {4, limits.most_units});
+                              ? backtracking(puzzle, limits)
+                              : backtracking_kept_by(puzzle, symmetry, {4, limits.most_units});
       const auto weights = run_parts(*search->cpu_worker(), all_parts(*search));
       REQUIRE(total(weights) == expected * search->outline().denominator);
       REQUIRE((run_parts(*search->audit_worker(), all_parts(*search)) == weights));
@@ -82,20 +82,20 @@ TEST_CASE("every SIMD target counts flat boards, tori and the widest rows") {
   Count wide_solutions = 0;
   reference::for_each_solution(wide, [&](const Placement&) { ++wide_solutions; });
   on_each_simd_target([&] {
-    CHECK(whole(*backtrack::make_search({{13, 13}, {}, false, {}})) == 73712);
-    CHECK(whole(*backtrack::make_search({{13, 13}, {}, true, {}})) == 4524 * 13);
-    CHECK(whole(*backtrack::make_search({{10, 10}, 7, false, {}})) == 2119176);
-    CHECK(whole(*backtrack::make_search(wide)) == wide_solutions);
+    CHECK(whole(*backtracking({{13, 13}, {}, false, {}})) == 73712);
+    CHECK(whole(*backtracking({{13, 13}, {}, true, {}})) == 4524 * 13);
+    CHECK(whole(*backtracking({{10, 10}, 7, false, {}})) == 2119176);
+    CHECK(whole(*backtracking(wide)) == wide_solutions);
   });
 }
 
 TEST_CASE("sampled parts of large boards pass their audit", "[arithmetic]") {
-  const backtrack::PartLimits limits{.most_nodes = 20000, .most_units = u64{1} << 60};
+  const backtrack::Tuning limits{.most_nodes = 20000, .most_units = u64{1} << 60};
   for (const Puzzle& puzzle : {Puzzle({24, 24}, {}, false, {}), Puzzle({32, 32}, {}, false, {}),
                                Puzzle({32, 32}, 14, true, {}), Puzzle({32, 9}, 8, false, {})}) {
     INFO(puzzle.label());
-    for (const auto& search : {backtrack::make_search(puzzle, limits),
-                               backtrack::make_symmetric_search(puzzle, Symmetry::half_turn, limits)}) {
+    for (const auto& search :
+         {backtracking(puzzle, limits), backtracking_kept_by(puzzle, Symmetry::half_turn, limits)}) {
       const std::vector<Part> parts = sampled_parts(*search, puzzle.is_full() ? 40 : 4);
       const auto weights = run_parts(*search->cpu_worker(), parts);
       CHECK(total(weights) > 0);
@@ -107,16 +107,16 @@ TEST_CASE("sampled parts of large boards pass their audit", "[arithmetic]") {
 TEST_CASE("the symmetric counts are the published ones") {
   for (int n = 1; n <= 21; ++n) {
     const Puzzle puzzle({n, n}, {}, false, {});
-    CHECK(whole(*backtrack::make_symmetric_search(puzzle, Symmetry::quarter_turn)) ==
+    CHECK(whole(*backtracking_kept_by(puzzle, Symmetry::quarter_turn)) ==
           published(puzzle, Quantity::kept_by_quarter_turn)->value);
     if (n > 18) continue;
-    CHECK(whole(*backtrack::make_symmetric_search(puzzle, Symmetry::half_turn)) ==
+    CHECK(whole(*backtracking_kept_by(puzzle, Symmetry::half_turn)) ==
           published(puzzle, Quantity::kept_by_half_turn)->value);
   }
 }
 
 TEST_CASE("a run of units holds its share of the solutions") {
-  const auto search = backtrack::make_search({{14, 14}, {}, false, {}}, {.most_nodes = 4000});
+  const auto search = backtracking({{14, 14}, {}, false, {}}, {.most_nodes = 4000});
   std::array<double, 8> shares{};
   const u64 units = search->outline().units;
   for (const auto& [part, weight] : run_parts(*search->cpu_worker(), all_parts(*search))) {

@@ -6,15 +6,21 @@
 #include <random>
 #include <vector>
 
-#include "host/model/puzzle.hpp"
+#include "host/engines/backtrack/backtrack.hpp"
+#include "host/model/count_problem.hpp"
 #include "host/model/where.hpp"
 #include "host/search/search.hpp"
 #include "queens/count.hpp"
 
 namespace queens::test {
 
-inline Puzzle puzzle_of(const CountProblem& problem) {
-  return {problem.size, problem.queens, problem.torus, problem.where};
+inline std::unique_ptr<Search> backtracking_kept_by(const Puzzle& puzzle, Symmetry symmetry,
+                                                    const backtrack::Tuning& tuning = {}) {
+  return backtrack::make_search(puzzle, symmetry, backtrack::divide(puzzle, symmetry, tuning));
+}
+
+inline std::unique_ptr<Search> backtracking(const Puzzle& puzzle, const backtrack::Tuning& tuning = {}) {
+  return backtracking_kept_by(puzzle, Symmetry::identity, tuning);
 }
 
 // Any mixture of the rules. The restrictions are often symmetric, so that every subgroup comes up.

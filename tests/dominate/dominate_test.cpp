@@ -2,7 +2,7 @@
 
 #include "host/engines/squares/squares.hpp"
 #include "host/jobs/dominate_answer.hpp"
-#include "host/jobs/dominate_planner.hpp"
+#include "host/jobs/planner.hpp"
 #include "host/model/notation.hpp"
 #include "host/model/published_domination.hpp"
 #include "host/reference/position.hpp"
@@ -57,8 +57,8 @@ TEST_CASE("every method agrees with brute force on random problems", "[arithmeti
   RandomProblems problems(1);
   for (int round = 0; round < 500; ++round) {
     const DominateProblem problem = problems.next(round % 25 == 0 ? 40'000 : 2'500);
-    INFO(describe(Request{{problem}}));
-    CHECK(read_request(describe(Request{{problem}})).problems[0] == problem);
+    INFO(describe(DominateRequest{{problem}}));
+    CHECK(dominate_request({"dominate", describe(DominateRequest{{problem}})}).problems[0] == problem);
     const DominateResult expected = by_method(problem, reference);
     REQUIRE(answer_of(by_method(problem, squares)) == answer_of(expected));
     if (lines_apply(problem)) REQUIRE(answer_of(by_method(problem, lines)) == answer_of(expected));
@@ -82,7 +82,7 @@ TEST_CASE("the fewest pieces agree with brute force on random problems") {
     problem.piece = problem.pieces.back();
     problem.pieces.clear();
     problem.bishops = Bishops::any;
-    INFO(describe(Request{{problem}}));
+    INFO(describe(DominateRequest{{problem}}));
     const DominateResult found = by_method(problem, automatic);
     REQUIRE(answer_of(found) == answer_of(by_method(problem, reference)));
     if (found.safe) continue;
@@ -110,7 +110,7 @@ TEST_CASE("an audit agrees with sampled parts of larger searches, on every SIMD 
                     std::pair(on(32, "QQQ"), 686), std::pair(on(7, "KKKKKKKK"), 4), std::pair(on(6, "NNNNNNNNN"), 1));
   INFO(search_label(problem));
   const Goal goal{Goal::Kind::all, bound, 2};
-  const auto search = squares::Engine(checked(problem)).make_search(goal);
+  const auto search = squares::make_search(checked(problem), goal, squares_division(problem, bound));
   std::vector<Part> parts;
   for (u64 unit = 0; unit < search->outline().units; ++unit) {
     for (u32 index = 0; index < search->parts(unit); ++index) parts.push_back({unit, index});
@@ -190,7 +190,7 @@ TEST_CASE("a wrong tally is never reported") {
   const Placement best = parse_placed_pieces("a8,e7,h4,b1", problem.size);
   DominateResult result;
   const auto fill = [&](int score, Count weight) {
-    fill_answer(problem, {score, {{score, {weight, 8, {best}}}}}, 1, result = {});
+    fill_answer(problem, {score, {{score, {weight, 8, {best}}}}}, 1, 1, [] {}, result = {});
   };
   CHECK_NOTHROW(fill(2, 8));
   CHECK_THROWS_AS(fill(1, 8), Mismatch);

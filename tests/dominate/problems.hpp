@@ -7,8 +7,9 @@
 #include <random>
 #include <string>
 
-#include "host/model/description.hpp"
+#include "host/engines/squares/sampler.hpp"
 #include "host/model/dominate_problem.hpp"
+#include "host/model/job.hpp"
 #include "host/model/where.hpp"
 #include "host/pictures/picture.hpp"
 #include "host/reference/dominate.hpp"
@@ -16,6 +17,10 @@
 #include "queens/errors.hpp"
 
 namespace queens::test {
+
+inline squares::Division squares_division(const DominateProblem& problem, int bound) {
+  return squares::Sampler(squares::Tables(checked(problem)), bound, {}, [] {}).divide();
+}
 
 inline std::vector<Piece> pieces(std::string_view letters) {
   std::vector<Piece> all;

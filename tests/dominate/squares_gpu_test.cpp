@@ -10,7 +10,7 @@ TEST_CASE("the squares kernels agree with the CPU on random problems", "[gpu]") 
   RandomProblems problems(3);
   for (int round = 0; round < 80; ++round) {
     const DominateProblem problem = problems.next(round % 10 == 0 ? 200'000 : 10'000);
-    INFO(describe(Request{{problem}}));
+    INFO(describe(DominateRequest{{problem}}));
     REQUIRE(answer_of(by_method(problem, DominateMethod::squares, Backend::gpu)) ==
             answer_of(by_method(problem, DominateMethod::squares)));
   }
@@ -26,14 +26,13 @@ TEST_CASE("the squares kernels give each part's tally, however narrow the launch
   INFO(side << " " << letters);
   DominateProblem problem{.size = {side, side}, .pieces = pieces(letters)};
   if (letters == "QRBKN") problem.where.only = {{0, 0}, {0, 31}, {31, 31}, {15, 15}, {16, 20}, {30, 2}, {9, 9}};
-  const auto tables = std::make_shared<squares::Tables>(checked(problem));
 
-  const squares::Work work(tables, squares::Tree(*tables, bound), {Goal::Kind::all, bound, 2});
+  const squares::Work work(checked(problem), {Goal::Kind::all, bound, 2}, squares_division(problem, bound));
   std::vector<Part> parts;
   Collector expected(bound);
   squares::PartFinder finder(work);
-  for (u64 unit = 0; unit < work.units.size(); ++unit) {
-    for (u32 index = 0; index < work.units[unit].parts; ++index) {
+  for (u64 unit = 0; unit < work.tree.units().size(); ++unit) {
+    for (u32 index = 0; index < std::max<size_t>(1, work.tree.units()[unit].parts.size()); ++index) {
       parts.push_back({unit, index});
       const squares::Branch& branch = finder.find(parts.back());
       squares::Recorder recorder(work.recording, work.tree.anchor(branch), bound);

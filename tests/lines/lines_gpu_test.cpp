@@ -18,21 +18,21 @@ TEST_CASE("the lines kernels agree with the CPU on random problems", "[gpu]") {
   std::mt19937 random(4);
   for (int trial = 0; trial < 16; ++trial) {
     const lines::Problem problem = random_problem(random, 1, 7, 1, 3);
-    const auto search = lines::make_search(problem, random_goal(random, problem, 2));
-    CAPTURE(search->outline().fingerprint);
+    const auto search = lines_search(problem, random_goal(random, problem, 2));
+    CAPTURE(search->outline().label);
     REQUIRE(run_all(*search, *on_gpu(*search)) == run_all(*search, *search->cpu_worker()));
   }
 }
 
 TEST_CASE("the lines kernels solve the four-queens puzzle", "[gpu]") {
-  const auto search = lines::make_search({{8, 8}, 4}, {Goal::Kind::all, 2, 0});
+  const auto search = lines_search({{8, 8}, 4}, {Goal::Kind::all, 2, 0});
   CHECK(run_all(*search, *on_gpu(*search)) == Tally{2, {{2, {64, 64}}}});
 }
 
 TEST_CASE("the lines kernels agree with the CPU on the largest board", "[gpu]") {
   lines::Problem problem{{32, 32}, 3};
   problem.where.only = parse_squares("a1,af32,a32,af1,p16:r18", problem.size);
-  const auto search = lines::make_search(problem, {Goal::Kind::all, 740, 2});
+  const auto search = lines_search(problem, {Goal::Kind::all, 740, 2});
   const Tally expected = run_all(*search, *search->cpu_worker());
   CHECK(!expected.by_score.empty());
   CHECK(run_all(*search, *on_gpu(*search)) == expected);

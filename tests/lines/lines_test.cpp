@@ -37,7 +37,7 @@ Tally brute_force(const Problem& problem, const Goal& goal) {
 }
 
 void check_on_each_target(Search& search, const Tally& expected) {
-  CAPTURE(search.outline().fingerprint);
+  CAPTURE(search.outline().label);
   on_each_simd_target([&] { REQUIRE(run_all(search, *search.cpu_worker()) == expected); });
 }
 
@@ -50,7 +50,7 @@ TEST_CASE("lines agrees with brute force on small problems", "[arithmetic]") {
                             : trial % 8 == 1 ? random_problem(random, 4, 5, 4, 4)
                                              : random_problem(random, 1, 6, 1, 3);
     const Goal goal = random_goal(random, problem, 3);
-    const auto search = lines::make_search(problem, goal);
+    const auto search = lines_search(problem, goal);
     const Tally expected = brute_force(problem, goal);
     check_on_each_target(*search, expected);
     if (trial % 3 == 0) REQUIRE(run_all(*search, *search->audit_worker()) == expected);
@@ -70,7 +70,7 @@ TEST_CASE("lines agrees with brute force on the largest boards, with few squares
     for (int placed = 0; placed < problem.queens - 3; ++placed) problem.where.place.push_back({open.rbegin()[placed]});
     problem.where.only = open;
     const Goal goal{Goal::Kind::best, 1024, 3};
-    check_on_each_target(*lines::make_search(problem, goal), brute_force(problem, goal));
+    check_on_each_target(*lines_search(problem, goal), brute_force(problem, goal));
   }
 }
 
@@ -79,10 +79,10 @@ TEST_CASE("lines agrees with its audit, part by part, where the bound does the w
   int found = 0;
   for (int trial = 0; trial < 12; ++trial) {
     const Problem problem = random_problem(random, 8, 10, 3, 4);
-    const auto best = lines::make_search(problem, {Goal::Kind::best, 100, 0});
+    const auto best = lines_search(problem, {Goal::Kind::best, 100, 0});
     const Goal goal{Goal::Kind::all, run_all(*best, *best->cpu_worker()).bound + 2, 3};
-    const auto search = lines::make_search(problem, goal);
-    CAPTURE(search->outline().fingerprint);
+    const auto search = lines_search(problem, goal);
+    CAPTURE(search->outline().label);
     const std::vector<Part> parts = sample_of(*search, 5);
     const Collector audited = run_parts(*search->audit_worker(), goal, parts);
     REQUIRE(run_parts(*search->cpu_worker(), goal, parts).by_part == audited.by_part);
@@ -101,13 +101,13 @@ TEST_CASE("lines gives the published counts of minimum dominating sets", "[slow]
        {Known{{{8, 8}, 5}, 4860, 638}, Known{{{13, 13}, 7}, 288, 41}, Known{{{17, 17}, 9}, 124, 22},
         Known{{{8, 8}, 5, true}, 728, 91}, Known{{{12, 12}, 7, true}, 840, 105},
         Known{{{8, 8}, 5, false, true}, 352, 56}}) {
-    const auto search = lines::make_search(problem, {Goal::Kind::all, 0, 0});
+    const auto search = lines_search(problem, {Goal::Kind::all, 0, 0});
     check_on_each_target(*search, {0, {{0, {placements, 8 * classes}}}});
   }
 }
 
 TEST_CASE("lines finds the same first witness on any number of threads") {
-  const auto search = lines::make_search({{10, 10}, 6}, {Goal::Kind::first, 0, 1});
+  const auto search = lines_search({{10, 10}, 6}, {Goal::Kind::first, 0, 1});
   const auto witness = [&](int threads) {
     return Runner({.backend = Backend::cpu, .threads = threads}, {"dominate", "{}"}).run(*search).tally;
   };
@@ -118,7 +118,7 @@ TEST_CASE("lines finds the same first witness on any number of threads") {
 
 TEST_CASE("a cancelled lines worker delivers only whole parts, and can be used again") {
   const Goal goal{Goal::Kind::all, 0, 2};
-  const auto search = lines::make_search({{8, 8}, 5}, goal);
+  const auto search = lines_search({{8, 8}, 5}, goal);
   const auto worker = search->cpu_worker();
   const std::vector<Part> parts = sample_of(*search);
   Collector stopped(goal);
@@ -134,5 +134,5 @@ TEST_CASE("lines says what it cannot take") {
   CHECK(!lines::why_not({{32, 32}, 32}));
   CHECK(lines::why_not({{32, 32}, 33}));
   const Problem with_bishop{{8, 8}, 4, false, false, {.place = {{{0, 0}, Piece::bishop}}}};
-  CHECK_THROWS_AS(lines::make_search(with_bishop, {}), InputError);
+  CHECK_THROWS_AS(lines_search(with_bishop, {}), InputError);
 }

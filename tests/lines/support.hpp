@@ -24,6 +24,10 @@ struct Catch::StringMaker<queens::Tally> {
 
 namespace queens::test {
 
+inline std::unique_ptr<Search> lines_search(const lines::Problem& problem, const Goal& goal) {
+  return lines::make_search(problem, goal, lines::divide(problem, goal));
+}
+
 struct Collector final : Control {
   explicit Collector(const Goal& wanted) : goal(wanted) { total.bound = goal.bound; }
   bool cancelled() const override { return polls_left-- <= 0; }
@@ -98,7 +102,7 @@ inline lines::Problem random_problem(std::mt19937& random, int shortest, int lon
 inline Goal random_goal(std::mt19937& random, const lines::Problem& problem, int margin) {
   const Goal best{Goal::Kind::best, problem.size.rows * problem.size.columns, random() % 6};
   if (random() % 2 == 0) return best;
-  const auto search = lines::make_search(problem, best);
+  const auto search = lines_search(problem, best);
   return {Goal::Kind::all, run_all(*search, *search->cpu_worker()).bound + between(random, 0, margin), best.boards};
 }
 

@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <deque>
 #include <fstream>
 
-#include "host/jobs/replay.hpp"
+#include "host/jobs/merger.hpp"
+#include "host/search/ledger.hpp"
 #include "tests/run/toy_search.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/program.hpp"
@@ -43,11 +43,11 @@ struct Journals {
   }
 
   Outcome merged(const std::vector<fs::path>& paths, const fs::path& output = {}) {
-    std::deque<Journal> journals;
-    std::vector<const Journal*> all;
-    all.reserve(paths.size());
-    for (const fs::path& each : paths) all.push_back(&journals.emplace_back(each, RunLock::Mode::look));
-    Merger merger(all);
+    Merger merger;
+    for (const fs::path& each : paths) {
+      Journal journal(each, RunLock::Mode::look);
+      merger.add(journal);
+    }
     Outcome outcome = merger.run(search);
     missing = merger.missing();
     if (!output.empty()) merger.write(output);
@@ -57,7 +57,7 @@ struct Journals {
   AuditReport audited(std::optional<std::uint64_t> sample = {}) {
     Journal journal(path, RunLock::Mode::look);
     Auditor auditor(journal, sample, {.threads = 2});
-    auditor.run(search);
+    auditor.merger().run(search);
     return auditor.report();
   }
 
@@ -150,19 +150,19 @@ TEST_CASE_METHOD(Journals, "a journal that nobody asked for comes late and goes 
   }
   SECTION("a stopped one keeps it at once, with its earlier searches") {
     ToySearch earlier;
-    earlier.the_plan.fingerprint = "earlier";
+    const SearchId before{{1}};
     options.cancelled = [&] { return search.parts_run > 0; };
     search.tamper = [](int, Part, Tally&) { pause(1000); };
     {
       Runner runner(options, toy_job);
-      runner.run(earlier);
+      runner.run(earlier, before);
       CHECK_THROWS_WITH(runner.run(search), Contains("the same command goes on"));
     }
     options.cancelled = nullptr;
     search.tamper = nullptr;
     earlier.parts_run = 0;
     Runner runner(options, toy_job);
-    CHECK(runner.run(earlier).tally == earlier.expected());
+    CHECK(runner.run(earlier, before).tally == earlier.expected());
     CHECK(earlier.parts_run == 0);
     CHECK(runner.run(search).tally == search.expected());
     runner.finish();
@@ -187,11 +187,11 @@ TEST_CASE_METHOD(Journals, "an unsound journal is refused and left as it was") {
     expected = "another problem";
   }
   SECTION("another plan") {
-    search.the_plan.fingerprint = "toy 2";
-    expected = "divides the work otherwise";
+    ++search.the_plan.units;
+    expected = "do not fit its recipe";
   }
   SECTION("a newer format") {
-    alter("PRAGMA user_version = 2");
+    alter("PRAGMA user_version = 3");
     expected = "newer version";
   }
   SECTION("another database") {
@@ -326,8 +326,7 @@ TEST_CASE_METHOD(Journals, "work pruned by a false bound is redone along with th
     for (std::uint64_t unit = 1; unit < outline.units; ++unit)
       ledger.add({{{unit, 0}, search.find({unit, 0}, 0)}}, "node:gpu0@0");
     Journal journal(path, RunLock::Mode::create);
-    journal.claim(toy_job, {});
-    journal.write({{{SearchKeys().next(outline), {}}, ledger.drain()}});
+    journal.add({.job = toy_job, .searches = {{SearchId().key(), {"toy", outline.units, "1"}, ledger.drain()}}});
   }
   CHECK(discard_work(path, std::array<std::string, 1>{"node:gpu1"}) == 1);
   CHECK(run_job(search, options).tally == search.expected());

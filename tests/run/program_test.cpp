@@ -26,7 +26,7 @@ struct Folder {
 constexpr const char* endless = "queens count 22 --method backtrack --backend cpu --threads 1 --time-limit 20";
 // A shell line that waits until the journal `j` has been written.
 constexpr const char* await_journal =
-    "for try in $(seq 500); do queens status j >/dev/null 2>&1 && break; sleep 0.02; done";
+    "for try in $(seq 500); do queens status j 2>&1 | grep -q ^device && break; sleep 0.02; done";
 
 }  // namespace
 

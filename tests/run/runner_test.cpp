@@ -111,9 +111,9 @@ TEST_CASE("a run reports progress, and stops when told") {
   }
   SECTION("by the search's own time limit, which leaves the job running") {
     Runner runner(options, toy_job);
-    CHECK_FALSE(runner.run(search, 0.03).complete);
+    CHECK_FALSE(runner.run(search, {}, {0.03}).complete);
     ToySearch next;
-    CHECK(runner.run(next, 1000).tally == next.expected());
+    CHECK(runner.run(next, {{1}}, {1000}).tally == next.expected());
   }
 }
 

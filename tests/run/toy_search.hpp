@@ -14,7 +14,7 @@ inline constexpr int on_cpu = -1;
 inline constexpr int in_audit = -2;
 
 struct ToySearch : Search {
-  Outline the_plan{"toy", "toy", {Goal::Kind::all, 9, 3}, 1, 300, 1, 100};
+  Outline the_plan{"toy", {Goal::Kind::all, 9, 3}, 1, 300, 1, 100};
   std::uint64_t seed = 1;
   std::uint32_t most_parts = 4;
   int least_score = 0;

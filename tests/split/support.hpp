@@ -34,8 +34,8 @@ using Subtotals = std::map<Part, Count>;
 
 class Bench final : private Control {
  public:
-  explicit Bench(const Problem& problem, PartLimits limits = {}, u64 memory = u64{1} << 30)
-      : numbering(problem, limits), cache(numbering) {
+  explicit Bench(const Problem& problem, const Tuning& tuning = {}, u64 memory = u64{1} << 30)
+      : numbering(problem, divide(problem, tuning)), cache(numbering) {
     cache.prepare(memory, 1);
   }
 
@@ -85,6 +85,6 @@ class Bench final : private Control {
 };
 
 // Blocks of one necklace or one set, which makes a part of a large board small enough for a test.
-inline constexpr PartLimits smallest_parts{.placements = 1};
+inline constexpr Tuning smallest_parts{.placements = 1};
 
 }  // namespace queens::split::test

@@ -8,10 +8,12 @@
 
 namespace queens::backtrack {
 
-// All the solutions.
-std::unique_ptr<Search> make_search(const Puzzle& puzzle, PartLimits limits = {});
+// The symmetry says which solutions to count: those that it maps to themselves. It must be of the puzzle's group, and
+// only the identity's search has kernels.
+Division divide(const Puzzle& puzzle, Symmetry symmetry, const Tuning& tuning = {});
+std::unique_ptr<Search> make_search(const Puzzle& puzzle, Symmetry symmetry, const Division& division);
 
-// Those that one symmetry of the puzzle's group maps to themselves. It has no kernels.
-std::unique_ptr<Search> make_symmetric_search(const Puzzle& puzzle, Symmetry symmetry, PartLimits limits = {});
+// A rough guess for one core, at the identity's search.
+double guess_seconds(const Division& division);
 
 }  // namespace queens::backtrack

@@ -7,6 +7,7 @@
 // A Tree has is_leaf(state), and children(state, visit), which calls visit on each in a fixed order.
 #pragma once
 
+#include <array>
 #include <random>
 #include <string>
 #include <vector>
@@ -22,32 +23,34 @@ struct Stretch {
   Count length() const { return end - first; }
 };
 
-// Tests shrink the parts of large boards.
-struct PartLimits {
-  u64 most_nodes = u64{1} << 27;
-  u64 most_units = u64{1} << 20;
-};
+// The choices that fix a search's units and parts. Journals store it, so its meaning never changes.
+struct Division {
+  Count nodes = 1;  // the length of the line
+  u64 units = 1;
+  u32 parts = 1;                         // in each unit
+  u64 stride = 1;                        // from one unit's place on the line to the next one's, in units
+  Count grain = 1;                       // subtrees are divided until their stretch is no longer than this
+  std::array<Count, 5> layout_length{};  // on the line, by the number of queens on the cross
 
-class Numbering {
- public:
-  Numbering() = default;
-  Numbering(Count nodes, PartLimits limits);
-
-  Count nodes() const { return nodes_; }
-  u64 units() const { return units_; }
-  u32 parts() const { return parts_; }
-  // Subtrees are divided until their stretch is no longer than this.
-  Count grain() const { return part_length_ / 16 + 1; }
+  Count part_length() const { return (nodes + Count{units} * parts - 1) / (Count{units} * parts); }
   Stretch stretch_of(Part part) const;
-  std::string fingerprint() const;
-
- private:
-  Count nodes_ = 0;
-  Count part_length_ = 1;
-  u64 units_ = 1;
-  u32 parts_ = 1;
-  u64 stride_ = 1;
 };
+
+// Free to change: no stored work depends on it.
+struct Tuning {
+  u64 most_nodes = u64{1} << 27;  // in a part
+  u64 most_units = u64{1} << 20;
+  // Enough parts to keep many cores busy, while each is worth handing out.
+  u64 wanted_parts = 4096;
+  u64 least_nodes = 1 << 16;
+  int subtrees_per_part = 16;
+  int probes = 512;             // for an estimate
+  int layout_overhead = 500;    // setting a layout up costs about as much as this many nodes
+  int symmetric_node_cost = 4;  // in nodes of the main search
+};
+
+// Cuts a line of this length. The caller fills in the layouts' lengths, if its tree has layouts.
+Division divide_line(Count nodes, const Tuning& tuning);
 
 template <class Tree, class State>
 std::vector<State> children_of(const Tree& tree, const State& state) {
@@ -70,11 +73,11 @@ Count probe(const Tree& tree, State state, std::mt19937_64& random) {
   }
   return nodes;
 }
-inline constexpr int probes_per_estimate = 512;
 
 // Calls visit(state, length) for each subtree that is a leaf or no longer than `grain`, and starts within `window`.
 template <class Tree, class State, class Visit>
-void divide(const Tree& tree, const State& state, Stretch at, Count grain, Stretch window, const Visit& visit) {
+void for_each_subtree(const Tree& tree, const State& state, Stretch at, Count grain, Stretch window,
+                      const Visit& visit) {
   if (at.first >= window.end || at.end < window.first) return;
   if (at.length() <= grain || tree.is_leaf(state)) {
     if (at.first >= window.first) visit(state, at.length());
@@ -84,7 +87,7 @@ void divide(const Tree& tree, const State& state, Stretch at, Count grain, Stret
   if (children.empty()) return;
   const Count share = at.length() / children.size();
   for (const State& child : children) {
-    divide(tree, child, {at.first, at.first + share}, grain, window, visit);
+    for_each_subtree(tree, child, {at.first, at.first + share}, grain, window, visit);
     at.first += share;
   }
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host/model/assert.hpp"
+
 namespace queens::backtrack {
 namespace {
 
@@ -32,16 +34,31 @@ u32 subset_of(u32 members, int count, u64 rank) {
 
 }  // namespace
 
-Prefixes::Prefixes(const Puzzle& puzzle, PartLimits limits) : puzzle_(puzzle), crosses_(least_crosses(puzzle)) {
-  starts_.push_back(0);
-  for (const Cross& cross : crosses_) {
-    // Setting a layout up costs about as much as this many nodes.
-    constexpr Count overhead = 500;
-    Count& length = layout_length_[cross.count];
-    if (length == 0) length = overhead + mean_nodes(cross.count);
-    starts_.push_back(starts_.back() + length * layouts_of(cross, open_around(cross, puzzle_)));
+Prefixes::Prefixes(const Puzzle& puzzle, const Division& division) : Prefixes(puzzle) {
+  division_ = division;
+  lay_out();
+  QUEENS_ASSERT(std::max<Count>(starts_.back(), 1) == division.nodes);
+}
+
+Division Prefixes::divide(const Puzzle& puzzle, const Tuning& tuning) {
+  Prefixes tree(puzzle);
+  std::array<Count, 5>& lengths = tree.division_.layout_length;
+  for (const Cross& cross : tree.crosses_) {
+    Count& length = lengths[cross.count];
+    if (length == 0) length = tuning.layout_overhead + tree.mean_nodes(cross.count, tuning.probes);
   }
-  numbering_ = Numbering(starts_.back(), limits);
+  tree.lay_out();
+  Division division = divide_line(tree.starts_.back(), tuning);
+  division.layout_length = lengths;
+  return division;
+}
+
+void Prefixes::lay_out() {
+  starts_ = {0};
+  for (const Cross& cross : crosses_) {
+    starts_.push_back(starts_.back() +
+                      division_.layout_length[cross.count] * layouts_of(cross, open_around(cross, puzzle_)));
+  }
 }
 
 u64 Prefixes::layouts_of(const Cross& cross, const SquareSet& open) const {
@@ -59,35 +76,35 @@ Branch Prefixes::branch_of(const Cross& cross, const SquareSet& open, u64 rank) 
   return branch;
 }
 
-Count Prefixes::mean_nodes(int cross_queens) const {
+Count Prefixes::mean_nodes(int cross_queens, int probes) const {
   std::vector<const Cross*> alike;
   for (const Cross& cross : crosses_) {
     if (cross.count == cross_queens) alike.push_back(&cross);
   }
   std::mt19937_64 random;
   Count nodes = 0;
-  for (int sample = 0; sample < probes_per_estimate; ++sample) {
+  for (int sample = 0; sample < probes; ++sample) {
     const Cross& cross = *alike[random() % alike.size()];
     const SquareSet open = open_around(cross, puzzle_);
     const Layout layout = branch_of(cross, open, random() % layouts_of(cross, open)).layout;
     nodes += probe(RowTree{layout}, Prefix{root_of(layout)}, random);
   }
-  return nodes / probes_per_estimate;
+  return nodes / probes;
 }
 
 bool Prefixes::for_each_branch(Part part, const std::function<bool(const Branch&)>& visit) const {
-  const Stretch window = numbering_.stretch_of(part);
+  const Stretch window = division_.stretch_of(part);
   std::size_t index = std::ranges::upper_bound(starts_, window.first) - starts_.begin() - 1;
   for (; index < crosses_.size() && starts_[index] < window.end; ++index) {
     const Cross& cross = crosses_[index];
     const SquareSet open = open_around(cross, puzzle_);
-    const Count length = layout_length_[cross.count];
+    const Count length = division_.layout_length[cross.count];
     const Count end = std::min(starts_[index + 1], window.end);
     u64 rank = window.first > starts_[index] ? static_cast<u64>((window.first - starts_[index]) / length) : 0;
     for (Count first = starts_[index] + rank * length; first < end; first += length, ++rank) {
       Branch branch = branch_of(cross, open, rank);
-      divide(
-          RowTree{branch.layout}, Prefix{root_of(branch.layout)}, {first, first + length}, numbering_.grain(), window,
+      for_each_subtree(
+          RowTree{branch.layout}, Prefix{root_of(branch.layout)}, {first, first + length}, division_.grain, window,
           [&](const Prefix& prefix, Count nodes) { branch.prefixes.push_back({prefix.node, prefix.columns, nodes}); });
       if (!branch.prefixes.empty() && !visit(branch)) return false;
     }

@@ -47,24 +47,28 @@ struct RowTree {
 
 class Prefixes {
  public:
-  Prefixes(const Puzzle& puzzle, PartLimits limits);
+  Prefixes(const Puzzle& puzzle, const Division& division);
+
+  // Samples the tree.
+  static Division divide(const Puzzle& puzzle, const Tuning& tuning);
 
   const Puzzle& puzzle() const { return puzzle_; }
-  const Numbering& numbering() const { return numbering_; }
+  const Division& division() const { return division_; }
 
   // Returns false as soon as `visit` does.
   bool for_each_branch(Part part, const std::function<bool(const Branch&)>& visit) const;
 
  private:
+  explicit Prefixes(const Puzzle& puzzle) : puzzle_(puzzle), crosses_(least_crosses(puzzle)) {}
+  void lay_out();
   u64 layouts_of(const Cross& cross, const SquareSet& open) const;
   Branch branch_of(const Cross& cross, const SquareSet& open, u64 rank) const;
-  Count mean_nodes(int cross_queens) const;
+  Count mean_nodes(int cross_queens, int probes) const;
 
   Puzzle puzzle_;
   std::vector<Cross> crosses_;
-  std::array<Count, 5> layout_length_{};  // by the number of queens on the cross
-  std::vector<Count> starts_;             // on the line, of each cross, and then the end
-  Numbering numbering_;
+  std::vector<Count> starts_;  // on the line, of each cross, and then the end
+  Division division_;
 };
 
 }  // namespace queens::backtrack

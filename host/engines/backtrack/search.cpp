@@ -1,6 +1,7 @@
 #include "host/engines/backtrack/backtrack.hpp"
 #include "host/engines/backtrack/finisher.hpp"
 #include "host/engines/backtrack/prefixes.hpp"
+#include "host/engines/backtrack/symmetric.hpp"
 #include "host/engines/backtrack/worker_gpu.hpp"
 #include "host/reference/count_audit.hpp"
 #include "host/search/part_worker.hpp"
@@ -29,24 +30,22 @@ Puzzle restated(const Puzzle& puzzle) {
 
 class BacktrackSearch final : public Search {
  public:
-  BacktrackSearch(const Puzzle& puzzle, PartLimits limits)
+  BacktrackSearch(const Puzzle& puzzle, const Division& division)
       : asked_(puzzle),
-        prefixes_(restated(puzzle), limits),
+        prefixes_(restated(puzzle), division),
         scale_(is_anchored(puzzle) ? puzzle.size.rows * puzzle.size.columns : 1) {}
 
   Outline outline() const override {
-    const Numbering& numbering = prefixes_.numbering();
     // With few queens the layouts are tiny, and the host that sets them up is the limit.
     const double speedup = prefixes_.puzzle().to_place() >= 8 ? 250 : 1;
-    return {.fingerprint = "count backtrack 1 " + asked_.fingerprint() + " " + numbering.fingerprint(),
-            .label = asked_.label(),
+    return {.label = asked_.label(),
             .denominator = static_cast<Count>(is_anchored(asked_) ? asked_.queens : 1),
-            .units = numbering.units(),
-            .cpu_seconds = static_cast<double>(numbering.nodes()) * 0.7e-9,
+            .units = prefixes_.division().units,
+            .cpu_seconds = guess_seconds(prefixes_.division()),
             .gpu_speedup = speedup,
             .workers_per_gpu = 2};
   }
-  std::uint32_t parts(std::uint64_t /*unit*/) const override { return prefixes_.numbering().parts(); }
+  std::uint32_t parts(std::uint64_t /*unit*/) const override { return prefixes_.division().parts; }
   std::uint64_t cost(std::uint64_t /*unit*/) const override { return 1; }
 
   std::unique_ptr<Worker> cpu_worker() override {
@@ -93,8 +92,16 @@ class BacktrackSearch final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> make_search(const Puzzle& puzzle, PartLimits limits) {
-  return std::make_unique<BacktrackSearch>(puzzle, limits);
+Division divide(const Puzzle& puzzle, Symmetry symmetry, const Tuning& tuning) {
+  if (symmetry != Symmetry::identity) return divide_symmetric(puzzle, symmetry, tuning);
+  return Prefixes::divide(restated(puzzle), tuning);
 }
+
+std::unique_ptr<Search> make_search(const Puzzle& puzzle, Symmetry symmetry, const Division& division) {
+  if (symmetry != Symmetry::identity) return make_symmetric_search(puzzle, symmetry, division);
+  return std::make_unique<BacktrackSearch>(puzzle, division);
+}
+
+double guess_seconds(const Division& division) { return static_cast<double>(division.nodes) * 0.7e-9; }
 
 }  // namespace queens::backtrack

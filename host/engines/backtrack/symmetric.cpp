@@ -2,7 +2,8 @@
 // square root of the whole one, so scalar code is enough.
 #include <algorithm>
 
-#include "host/engines/backtrack/backtrack.hpp"
+#include "host/engines/backtrack/symmetric.hpp"
+
 #include "host/reference/count_audit.hpp"
 #include "host/search/part_worker.hpp"
 
@@ -108,27 +109,18 @@ class OrbitTree {
 
 class SymmetricSearch final : public Search {
  public:
-  SymmetricSearch(const Puzzle& puzzle, Symmetry symmetry, PartLimits limits)
-      : puzzle_(puzzle), symmetry_(symmetry), tree_(puzzle, symmetry) {
-    std::mt19937_64 random;
-    Count nodes = 0;
-    for (int sample = 0; sample < probes_per_estimate; ++sample) nodes += probe(tree_, tree_.root(), random);
-    // A node costs several of the main search's.
-    limits.most_nodes = divide_up<u64>(limits.most_nodes, 4);
-    numbering_ = Numbering(nodes / probes_per_estimate, limits);
-  }
+  SymmetricSearch(const Puzzle& puzzle, Symmetry symmetry, const Division& division)
+      : puzzle_(puzzle), symmetry_(symmetry), tree_(puzzle, symmetry), division_(division) {}
 
   Outline outline() const override {
     const std::string name = symmetry_ == Symmetry::half_turn      ? "a half turn"
                              : symmetry_ == Symmetry::quarter_turn ? "a quarter turn"
                                                                    : "a reflection";
-    return {.fingerprint = "count symmetric 1 " + puzzle_.fingerprint() +
-                           " symmetry=" + std::to_string(static_cast<int>(symmetry_)) + " " + numbering_.fingerprint(),
-            .label = puzzle_.label() + ", kept by " + name,
-            .units = numbering_.units(),
-            .cpu_seconds = static_cast<double>(numbering_.nodes()) * 8e-9};
+    return {.label = puzzle_.label() + ", kept by " + name,
+            .units = division_.units,
+            .cpu_seconds = static_cast<double>(division_.nodes) * 8e-9};
   }
-  std::uint32_t parts(std::uint64_t /*unit*/) const override { return numbering_.parts(); }
+  std::uint32_t parts(std::uint64_t /*unit*/) const override { return division_.parts; }
   std::uint64_t cost(std::uint64_t /*unit*/) const override { return 1; }
 
   std::unique_ptr<Worker> cpu_worker() override {
@@ -146,8 +138,8 @@ class SymmetricSearch final : public Search {
   std::unique_ptr<Worker> worker(std::function<Count(const Trail&, const Control&)> weigh) const {
     return std::make_unique<PartWorker>([this, weigh = std::move(weigh)](Part part, const Control& control) {
       Count total = 0;
-      divide(tree_, tree_.root(), {0, numbering_.nodes()}, numbering_.grain(), numbering_.stretch_of(part),
-             [&](const Trail& trail, Count /*nodes*/) { total += weigh(trail, control); });
+      for_each_subtree(tree_, tree_.root(), {0, division_.nodes}, division_.grain, division_.stretch_of(part),
+                       [&](const Trail& trail, Count /*nodes*/) { total += weigh(trail, control); });
       return Tally::of(total);
     });
   }
@@ -155,13 +147,22 @@ class SymmetricSearch final : public Search {
   Puzzle puzzle_;
   Symmetry symmetry_;
   OrbitTree tree_;
-  Numbering numbering_;
+  Division division_;
 };
 
 }  // namespace
 
-std::unique_ptr<Search> make_symmetric_search(const Puzzle& puzzle, Symmetry symmetry, PartLimits limits) {
-  return std::make_unique<SymmetricSearch>(puzzle, symmetry, limits);
+Division divide_symmetric(const Puzzle& puzzle, Symmetry symmetry, Tuning tuning) {
+  const OrbitTree tree(puzzle, symmetry);
+  std::mt19937_64 random;
+  Count nodes = 0;
+  for (int sample = 0; sample < tuning.probes; ++sample) nodes += probe(tree, tree.root(), random);
+  tuning.most_nodes = divide_up<u64>(tuning.most_nodes, tuning.symmetric_node_cost);
+  return divide_line(nodes / tuning.probes, tuning);
+}
+
+std::unique_ptr<Search> make_symmetric_search(const Puzzle& puzzle, Symmetry symmetry, const Division& division) {
+  return std::make_unique<SymmetricSearch>(puzzle, symmetry, division);
 }
 
 }  // namespace queens::backtrack

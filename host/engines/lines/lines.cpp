@@ -14,9 +14,6 @@
 namespace queens::lines {
 namespace {
 
-// Raise this when the numbering, the weights or the costs change.
-constexpr int plan_version = 1;
-
 constexpr int most_queens = 32;  // their shares must sum within 16 bits
 
 // How much room a problem leaves, in twentieths: one whole for each half of a queen beyond half of the side, and more
@@ -30,8 +27,8 @@ int looseness(const Problem& problem, int bound) {
   return 20 * (2 * problem.queens - side) + root - 24 - 8 * (placed + (problem.total || problem.independent ? 1 : 0));
 }
 
-// The base-2 logarithm of the seconds, in twentieths, fitted to measurements. In whole numbers, since it fixes the
-// plan.
+// The base-2 logarithm of the seconds, in twentieths, fitted to measurements. In whole numbers, so that shards on
+// different machines reach the same recipe.
 int log_seconds(const Problem& problem, int room) {
   const auto twentieths = [](int value) {
     const int whole = highest_index(static_cast<u32>(value));
@@ -57,33 +54,15 @@ int log_seconds(const Problem& problem, const Goal& goal) {
 
 double seconds_of(int log) { return std::exp2(log / 20.0); }
 
-// A part should take about a millisecond, since the hardest take a thousand times the mean. A witness costs a whole
-// part, so there they are smaller.
-int depth_for(const Problem& problem, const Goal& goal) {
-  return std::clamp(log_seconds(problem, goal) / 20 + (goal.kind == Goal::Kind::first ? 16 : 13), 8, 32);
-}
-
 class LinesSearch final : public Search {
  public:
-  LinesSearch(const Problem& problem, const Goal& goal)
-      : depth_(depth_for(problem, goal)), task_(problem, goal, depth_) {}
+  LinesSearch(const Problem& problem, const Goal& goal, const Division& division) : task_(problem, goal, division) {}
 
   Outline outline() const override {
     const Problem& problem = task_.problem;
-    std::string fingerprint =
-        fmt::format("lines {} {} queens={} independent={} total={} depth={}", plan_version, size_name(problem.size),
-                    problem.queens, problem.independent, problem.total, depth_);
-    if (!problem.where.empty()) {
-      for (const PlacedPiece placed : image(problem.where.place, Symmetry::identity, problem.size)) {
-        fingerprint += ' ' + square_name(placed.square, problem.size);
-      }
-      const SquareSet allowed = allowed_squares(problem.size, problem.where);
-      for (int row = 0; row < problem.size.rows; ++row) fingerprint += fmt::format("/{:x}", allowed.rows[row]);
-    }
     // The leaves are finished on the host, and in a loose problem they are much of the work.
     const double gpu_speedup = looseness(problem, 0) > 60 ? 3 : 30;
     return {
-        .fingerprint = fingerprint,
         .label = fmt::format("{}, {} queen{}", size_name(problem.size), problem.queens, problem.queens == 1 ? "" : "s"),
         .goal = task_.goal,
         .units = task_.units.count(),
@@ -104,7 +83,6 @@ class LinesSearch final : public Search {
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(task_); }
 
  private:
-  int depth_;
   Task task_;
 };
 
@@ -123,9 +101,14 @@ double guess_seconds(const Problem& problem, int bound) {
   return seconds_of(log_seconds(problem, looseness(problem, bound)));
 }
 
-std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal) {
+Division divide(const Problem& problem, const Goal& goal, const Tuning& tuning) {
+  const int per_second = goal.kind == Goal::Kind::first ? tuning.witness_parts_per_second : tuning.parts_per_second;
+  return {tuning.unit_depth, std::clamp(log_seconds(problem, goal) / 20 + per_second, 8, 32)};
+}
+
+std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal, const Division& division) {
   if (const auto reason = why_not(problem)) throw InputError("the lines method does not apply: " + *reason);
-  return std::make_unique<LinesSearch>(problem, goal);
+  return std::make_unique<LinesSearch>(problem, goal, division);
 }
 
 }  // namespace queens::lines

@@ -27,10 +27,27 @@ std::optional<std::string> why_not(const Problem& problem);
 // interest: for the best placements, the score of a good one.
 double guess_seconds(const Problem& problem, int bound);
 
+// How many rows and columns, in ring order, a unit decides and a part decides. Journals store it, so its meaning never
+// changes, and nor does the list of units that it leads to.
+struct Division {
+  int unit_depth = 0;
+  int depth = 0;
+};
+
+// Free to change: no stored work depends on it.
+struct Tuning {
+  int unit_depth = 20;
+  // A part should take about a millisecond, since the hardest take a thousand times the mean. A witness costs a whole
+  // part, so there they are smaller. Each is the base-2 logarithm of the parts for a second of work.
+  int parts_per_second = 13;
+  int witness_parts_per_second = 16;
+};
+
+Division divide(const Problem& problem, const Goal& goal, const Tuning& tuning = {});
+
 // A placement's score is its number of safe squares. In the tallies, weight / denominator is the number of placements,
-// and stabilised / denominator / the order of symmetries_keeping(size, where) the number of classes. The plan depends
-// on the goal. When that is the best, a bound near the best score saves about half of the time. Throws InputError if
-// the engine does not apply.
-std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal);
+// and stabilised / denominator / the order of symmetries_keeping(size, where) the number of classes. When the goal is
+// the best, a bound near the best score saves about half of the time. Throws InputError if the engine does not apply.
+std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal, const Division& division);
 
 }  // namespace queens::lines

@@ -32,15 +32,14 @@ Board board_of(const Problem& problem) {
 
 Node whole_search(const Board& board) { return {.needed = board.given, .ties = board.group.members}; }
 
-Units::Units(const Board& board, int depth) {
-  constexpr size_t deepest_unit = 20;
-  for (Node node; std::ssize(order_) < depth;) {
+Units::Units(const Board& board, const Division& division) {
+  for (Node node; std::ssize(order_) < division.depth;) {
     const int rank = first_rank(board.size, node.undecided(board, row_lines), node.undecided(board, column_lines));
     if (rank == no_rank) break;
     order_.push_back(line_of_rank(board.size, rank));
     node.decide(order_.back(), true);
   }
-  unit_depth_ = std::min(order_.size(), deepest_unit);
+  unit_depth_ = std::min<size_t>(order_.size(), division.unit_depth);
   list_prefixes(board, whole_search(board), 0, 0);
   if (prefixes_.empty()) prefixes_.push_back(0);
   // Neighbouring prefixes are about as hard as each other. Scattered, any long run of units is a fair sample.
@@ -69,7 +68,7 @@ std::vector<Decision> Units::decisions(Part part) const {
   return made;
 }
 
-Task::Task(const Problem& posed, const Goal& wanted, int depth)
-    : problem(posed), goal(wanted), board(board_of(posed)), units(board, depth) {}
+Task::Task(const Problem& posed, const Goal& wanted, const Division& division)
+    : problem(posed), goal(wanted), board(board_of(posed)), units(board, division) {}
 
 }  // namespace queens::lines

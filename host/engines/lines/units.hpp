@@ -15,8 +15,8 @@ struct Decision {
 
 class Units {
  public:
-  // `depth` is how many lines a part should decide, if the board has as many.
-  Units(const Board& board, int depth);
+  // A small board may have fewer lines than the division would decide.
+  Units(const Board& board, const Division& division);
 
   u64 count() const { return prefixes_.size(); }
   u32 parts() const { return u32{1} << (order_.size() - unit_depth_); }
@@ -32,7 +32,7 @@ class Units {
 
 // All that a worker needs to know.
 struct Task {
-  Task(const Problem& posed, const Goal& wanted, int depth);
+  Task(const Problem& posed, const Goal& wanted, const Division& division);
 
   Problem problem;
   Goal goal;

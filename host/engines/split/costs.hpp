@@ -1,5 +1,5 @@
-// What a join is expected to cost. Parts and shards are cut by these figures, so they use only operations that round
-// alike on every machine, and a change to them needs a new plan version.
+// What a join is expected to cost. New recipes are cut by these figures, and shards that start apart must reach the
+// same one, so they use only operations that round alike on every machine.
 #pragma once
 
 #include <algorithm>

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/engines/split/costs.hpp"
+#include "host/model/assert.hpp"
 
 namespace queens::split {
 namespace {
@@ -11,24 +12,22 @@ constexpr Role role_of(int side) { return side == 0 ? Role::u : Role::v; }
 
 }  // namespace
 
-Layer::Layer(const Problem& problem, int size, PartLimits limits)
-    : scheme_(problem, size), ds_(scheme_.sets(Role::d)), columns_{scheme_.sets(Role::u), scheme_.sets(Role::v)} {
+Layer::Layer(const Problem& problem, const Division::Layer& cuts)
+    : scheme_(problem, cuts.size),
+      ds_per_unit_(cuts.ds_per_unit),
+      ds_(scheme_.sets(Role::d)),
+      columns_{scheme_.sets(Role::u), scheme_.sets(Role::v)},
+      block_size_(cuts.block_size) {
   for (int colour = 0; colour < 2; ++colour) {
     for (int parity = 0; parity < parities(); ++parity) {
       for (int side = 0; side < 2; ++side) selections_[colour][parity][side] = select(problem, colour, parity, side);
     }
   }
-  cut_blocks(limits);
-  for (const LineSet a : scheme_.sets(Role::a)) {
-    const auto in_range = [&](Role role, const std::vector<LineSet>& sets) {
-      const auto rank = [&](LineSet set) { return scheme_.rank(role, set); };
-      return static_cast<u32>(std::ranges::upper_bound(sets, scheme_.rank(Role::a, a), {}, rank) - sets.begin());
-    };
-    Run run{a, in_range(Role::u, columns_[0]), in_range(Role::v, columns_[1]), in_range(Role::d, ds_)};
-    run.units = divide_up(run.ds, ds_per_unit());
-    run.cost_of_d = cost_of_d(run.us, run.vs);
-    if (run.us > 0 && run.vs > 0 && run.ds > 0) runs_.push_back(run);
+  cut_blocks();
+  for (const Scheme::Range& range : scheme_.ranges()) {
+    runs_.push_back({range, divide_up(range.ds, ds_per_unit_), cuts.run_costs.at(runs_.size())});
   }
+  QUEENS_ASSERT(runs_.size() == cuts.run_costs.size());
 }
 
 // With translation a colour is joined only where it owns column 0, which limits its sets of even columns.
@@ -60,41 +59,9 @@ double Layer::list_length(int colour, int side, double sets) const {
   return sets * placements_per_group(selections_[colour][0][side].family.queens, scheme_.board());
 }
 
-u64 Layer::cost_of_d(double us, double vs) const {
-  u64 total = 0;
-  for (int colour = 0; colour < 2; ++colour) {
-    const int side = tiled_side(colour);
-    const int queens = scheme_.queens(colour);
-    const double tiled = side == 0 ? us : vs;
-    const double probing = side == 0 ? vs : us;
-    const auto cost = [&](double t, double p) { return static_cast<u64>(join_cost(t, p, queens, scheme_.board())); };
-    const double owned = static_cast<double>(queens) / scheme_.board();
-    total += scheme_.cyclic() ? queens * (cost(tiled * owned, probing) + cost(tiled, probing * owned))
-                              : cost(tiled, probing);
-  }
-  return total;
-}
-
-// Memory limits both sides. Time limits the side where the heavier colour probes, since its tiles sieve best when long.
-void Layer::cut_blocks(PartLimits limits) {
-  const int heavy = scheme_.heavier_colour();
-  std::array<u64, 2> blocks{};
-  std::array<double, 2> sets{};
-  for (int side = 0; side < 2; ++side) {
-    const auto all = static_cast<double>(columns_[side].size());
-    for (int colour = 0; colour < 2; ++colour) {
-      const u64 limit = side == tiled_side(colour) ? limits.tiled_placements() : limits.placements;
-      blocks[side] = std::max(blocks[side], 1 + static_cast<u64>(list_length(colour, side, all)) / limit);
-    }
-    sets[side] = all / static_cast<double>(blocks[side]);
-  }
-  const int timed = 1 - tiled_side(heavy);
-  sets[timed] = static_cast<double>(columns_[timed].size());
-  blocks[timed] = std::max(blocks[timed], 1 + ds_per_unit() * cost_of_d(sets[0], sets[1]) / limits.cost);
-
+void Layer::cut_blocks() {
   for (int side = 0; side < 2; ++side) {
     const std::vector<LineSet>& all = columns_[side];
-    block_size_[side] = static_cast<u32>(divide_up<u64>(all.size(), blocks[side]));
     block_starts_[side] = {0};
     for (u32 at = 1; at <= all.size(); ++at) {
       const bool full = at - block_starts_[side].back() >= block_size_[side];
@@ -140,8 +107,8 @@ u32 Layer::block_of(const Run& run, u32 part, int side) const {
 }
 
 std::span<const LineSet> Layer::ds(const Run& run, u32 unit) const {
-  const u32 first = unit * ds_per_unit();
-  return std::span(ds_).subspan(first, std::min(ds_per_unit(), run.ds - first));
+  const u32 first = unit * ds_per_unit_;
+  return std::span(ds_).subspan(first, std::min(ds_per_unit_, run.ds - first));
 }
 
 std::span<const LineSet> Layer::column_sets(const Run& run, u32 part, int side) const {

@@ -12,25 +12,14 @@
 
 namespace queens::split {
 
-// The numbering of parts depends on these. Only tests choose others.
-struct PartLimits {
-  u64 placements = 4'000'000;  // in a list of probes
-  u64 cost = 20'000'000'000;   // modelled nanoseconds
-
-  // Longer, since the tiles of a list twice as long let a third fewer probes through.
-  u64 tiled_placements() const { return 5 * placements; }
-};
-
 class Layer {
  public:
-  struct Run {
-    LineSet a = 0;
-    u32 us = 0, vs = 0, ds = 0;  // how many of each are in range
+  struct Run : Scheme::Range {
     u32 units = 0;
     u64 cost_of_d = 0;
   };
 
-  Layer(const Problem& problem, int size, PartLimits limits);
+  Layer(const Problem& problem, const Division::Layer& cuts);
   Layer(const Layer&) = delete;  // keys point at its families
   Layer& operator=(const Layer&) = delete;
 
@@ -63,17 +52,16 @@ class Layer {
   // Colour 0 tiles its U side, and colour 1 its V side: those are the quarters on the rows of A's parity.
   static int tiled_side(int colour) { return colour; }
   int parities() const { return scheme_.cyclic() ? 2 : 1; }
-  u32 ds_per_unit() const { return scheme_.cyclic() ? 1 : 16; }
   u32 blocks_in_range(int side, u32 sets) const;
   u32 block_of(const Run& run, u32 part, int side) const;
   Selection select(const Problem& problem, int colour, int parity, int side) const;
-  void cut_blocks(PartLimits limits);
+  void cut_blocks();
   double list_length(int colour, int side, double sets) const;
   u64 longest_list(int side_for_colour_0) const;
-  u64 cost_of_d(double us, double vs) const;
   Shape shape(int colour, Lines lines) const;
 
   Scheme scheme_;
+  u32 ds_per_unit_;
   std::vector<LineSet> ds_;
   std::array<std::vector<LineSet>, 2> columns_;   // U and V
   std::array<std::vector<u32>, 2> block_starts_;  // with the end as a last entry

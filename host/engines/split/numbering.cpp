@@ -33,11 +33,15 @@ void transpose(Problem& problem) {
 
 }  // namespace
 
-Numbering::Numbering(const Problem& problem, PartLimits limits) : problem_(problem) {
-  close_attacked_squares(problem_);
-  if (problem_.variant == 1) transpose(problem_);
-  for (const int size : Scheme::sizes(problem_)) {
-    const Layer& layer = layers_.emplace_back(problem_, size, limits);
+Problem restated(Problem problem) {
+  close_attacked_squares(problem);
+  if (problem.variant == 1) transpose(problem);
+  return problem;
+}
+
+Numbering::Numbering(const Problem& problem, const Division& division) : problem_(restated(problem)) {
+  for (const Division::Layer& cuts : division.layers) {
+    const Layer& layer = layers_.emplace_back(problem_, cuts);
     for (const Layer::Run& run : layer.runs()) {
       starts_.push_back({units_, &layer, &run});
       units_ += run.units;

@@ -7,6 +7,9 @@
 
 namespace queens::split {
 
+// The board that the layers count: the same solutions, with more squares closed or transposed.
+Problem restated(Problem problem);
+
 class Numbering {
  public:
   struct Unit {
@@ -15,7 +18,7 @@ class Numbering {
     u32 index;  // within the run
   };
 
-  explicit Numbering(const Problem& problem, PartLimits limits = {});
+  Numbering(const Problem& problem, const Division& division);
 
   const Problem& problem() const { return problem_; }
   const std::deque<Layer>& layers() const { return layers_; }

@@ -77,6 +77,22 @@ std::vector<LineSet> Scheme::sets(Role role) const {
   return sets;
 }
 
+std::vector<Scheme::Range> Scheme::ranges() const {
+  const std::vector<LineSet> us = sets(Role::u);
+  const std::vector<LineSet> vs = sets(Role::v);
+  const std::vector<LineSet> ds = sets(Role::d);
+  std::vector<Range> all;
+  for (const LineSet a : sets(Role::a)) {
+    const auto in_range = [&](Role role, const std::vector<LineSet>& ranked) {
+      const auto rank_of = [&](LineSet set) { return rank(role, set); };
+      return static_cast<u32>(std::ranges::upper_bound(ranked, rank(Role::a, a), {}, rank_of) - ranked.begin());
+    };
+    const Range range{a, in_range(Role::u, us), in_range(Role::v, vs), in_range(Role::d, ds)};
+    if (range.us > 0 && range.vs > 0 && range.ds > 0) all.push_back(range);
+  }
+  return all;
+}
+
 bool Scheme::visits(Role role, LineSet set) const {
   if (kind_ == Kind::restricted) return lines_have_room(allowed_, board_, role, set);
   if (role == Role::u) return column_images(set) > 0;

@@ -38,11 +38,25 @@ class Scheme {
   int width(Role role) const { return lines_of_parity(board_, role == Role::a || role == Role::u ? 0 : 1); }
   int size(Role role) const { return role == Role::a || role == Role::u ? size_ : size_ - board_ % 2; }
   int queens(int colour) const { return colour == 0 ? size(Role::a) + size(Role::d) : board_ - queens(0); }
+  // Those in the quarter of a colour on side 0, which is U's, or on side 1, which is V's.
+  int quarter_queens(int colour, int side) const {
+    const Role role = side == 0 ? Role::u : Role::v;
+    return colour == 0 ? size(role) : width(role) - size(role);
+  }
   int heavier_colour() const { return queens(0) > queens(1) ? 0 : 1; }
 
   // The sets that are visited in this role, by rank. Sets that are turns of each other are adjacent.
   std::vector<LineSet> sets(Role role) const;
   u32 rank(Role role, LineSet set) const;
+
+  // A set A, and how many of the sets of each other role do not outrank it.
+  struct Range {
+    LineSet a = 0;
+    u32 us = 0, vs = 0, ds = 0;
+  };
+  // By rank, leaving out those that have no choice to visit.
+  std::vector<Range> ranges() const;
+
   // Equal for the sets that must stay in one block of columns.
   LineSet necklace(LineSet set) const { return cyclic() ? necklaces_[set] : set; }
   u32 row_images(LineSet a, LineSet d) const;  // 0 if another pair stands for this one

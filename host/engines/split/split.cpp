@@ -8,18 +8,10 @@
 namespace queens::split {
 namespace {
 
-// Raise this with any change to the numbering, the weights or the costs.
-constexpr int plan_version = 1;
-
 class SplitSearch final : public Search {
  public:
-  explicit SplitSearch(const Problem& problem) : numbering_(problem), cache_(numbering_) {
+  SplitSearch(const Problem& problem, const Division& division) : numbering_(problem, division), cache_(numbering_) {
     outline_.label = fmt::format("{0}x{0}", problem.size);
-    outline_.fingerprint = fmt::format("split {} n={} variant={}", plan_version, problem.size, problem.variant);
-    if (Scheme::kind_of(problem) == Scheme::Kind::restricted) {
-      outline_.fingerprint +=
-          fmt::format(" open={:x}", fmt::join(std::span(problem.allowed.rows).first(problem.size), ","));
-    }
     outline_.denominator = Scheme::denominator(problem);
     outline_.units = numbering_.units();
     for (const Layer& layer : numbering_.layers()) {
@@ -56,6 +48,8 @@ class SplitSearch final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> make_search(const Problem& problem) { return std::make_unique<SplitSearch>(problem); }
+std::unique_ptr<Search> make_search(const Problem& problem, const Division& division) {
+  return std::make_unique<SplitSearch>(problem, division);
+}
 
 }  // namespace queens::split

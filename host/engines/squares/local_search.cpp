@@ -6,12 +6,16 @@
 
 namespace queens::squares {
 
-LocalSearch::LocalSearch(const Tables& tables)
-    : tables_(tables), explorer_(make_explorer(tables, tables.rules)), best_score_(tables.rules.area + 1) {}
+LocalSearch::LocalSearch(const Tables& tables, const Tuning& tuning)
+    : tables_(tables),
+      tuning_(tuning),
+      explorer_(make_explorer(tables, tables.rules)),
+      best_score_(tables.rules.area + 1) {}
 
 double LocalSearch::seconds_per_move() const {
   const auto pieces = static_cast<int>(tables_.problem.pieces.size());
-  return 1e-9 * (300 + 3 * tables_.rules.area + 4 * pieces * tables_.rules.node_words());
+  return 1e-9 * (tuning_.move_cost + tuning_.move_square_cost * tables_.rules.area +
+                 tuning_.move_word_cost * pieces * tables_.rules.node_words());
 }
 
 // An alive candidate, at random. Each is `odds` times as likely as one that is a square worse.
@@ -70,12 +74,13 @@ void LocalSearch::move(int odds) {
   best_ = tables_.pieces_in(node.taken);
 }
 
-void LocalSearch::run(int moves, int enough) {
+void LocalSearch::run(int moves, int enough, const Poll& poll) {
   if (tables_.start.empty()) return;
   for (const int last = moves_ + moves; moves_ < last && best_score_ > enough; ++moves_) {
     // It cools again and again, since no one temperature suits every problem.
-    constexpr int stages = 5;
-    const int stage = moves_ / (8 * std::ssize(tables_.problem.pieces) + 8) % stages;
+    const int stage =
+        moves_ / (tuning_.moves_per_piece * (std::ssize(tables_.problem.pieces) + 1)) % tuning_.cooling_stages;
+    if (moves_ % 16 == 0) poll();
     move(2 + stage);
   }
 }

@@ -1,22 +1,22 @@
 // Finds a good placement quickly, whose score is then the bound that an exhaustive search starts from. It proves
-// nothing. Its seed is fixed and its arithmetic whole, so every machine reaches the same bound and numbers its units
-// alike.
+// nothing. Its seed is fixed and its arithmetic whole, so shards on different machines reach the same recipe.
 #pragma once
 
 #include <optional>
 #include <random>
 #include <vector>
 
+#include "host/engines/squares/division.hpp"
 #include "host/engines/squares/explorer.hpp"
 
 namespace queens::squares {
 
 class LocalSearch {
  public:
-  explicit LocalSearch(const Tables& tables);
+  LocalSearch(const Tables& tables, const Tuning& tuning);
 
   // Carries on for this many moves, or until it has a score of `enough` or better.
-  void run(int moves, int enough);
+  void run(int moves, int enough, const Poll& poll);
 
   double seconds_per_move() const;  // a fixed guess
   const std::optional<Placement>& best() const { return best_; }
@@ -26,6 +26,7 @@ class LocalSearch {
   void move(int odds);
 
   const Tables& tables_;
+  Tuning tuning_;
   std::unique_ptr<Explorer> explorer_;
   std::mt19937_64 random_{1};
   int moves_ = 0;

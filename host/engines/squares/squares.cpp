@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "host/engines/squares/sampler.hpp"
 #include "host/engines/squares/work.hpp"
 #include "host/model/dominate_problem.hpp"
 
@@ -28,29 +29,31 @@ class CpuWorker final : public Worker {
 
 class SquaresSearch final : public Search {
  public:
-  SquaresSearch(std::shared_ptr<const Tables> tables, Tree tree, const Goal& goal)
-      : work_(std::move(tables), std::move(tree), goal) {}
+  SquaresSearch(const DominateProblem& problem, const Goal& goal, const Division& division)
+      : work_(problem, goal, division),
+        nodes_(static_cast<double>(division.nodes)),
+        finished_nodes_(static_cast<double>(division.finished_nodes)) {}
 
   Outline outline() const override {
     const DominateProblem& problem = work_.tables->problem;
     const Goal& goal = work_.recording.goal;
-    const TreeSize size = work_.tree.size();
-    Outline outline{.fingerprint = fmt::format("squares 1, {}", search_key(problem, goal)),
-                    .label = search_label(problem),
+    Outline outline{.label = search_label(problem),
                     .goal = goal,
                     .denominator = weight_denominator,
-                    .units = work_.units.size(),
-                    .cpu_seconds = work_.tree.seconds()};
+                    .units = work_.tree.units().size(),
+                    .cpu_seconds = seconds_for(nodes_, work_.tree.rules(), {})};
     // Finished nodes are weighed on the host, so a card gains little where they are common.
-    outline.gpu_speedup = (size.nodes + 1) / (size.nodes / 80 + size.finished + 1);
+    outline.gpu_speedup = (nodes_ + 1) / (nodes_ / 80 + finished_nodes_ + 1);
     outline.workers_per_gpu = 2;
     // A part is a fixed set of placements, so it can be searched under any bound.
     outline.check_slack = std::clamp(work_.tables->rules.area - goal.bound, 0, 15);
     return outline;
   }
 
-  std::uint32_t parts(std::uint64_t unit) const override { return work_.units[unit].parts; }
-  std::uint64_t cost(std::uint64_t unit) const override { return work_.units[unit].cost; }
+  std::uint32_t parts(std::uint64_t unit) const override {
+    return std::max<std::size_t>(1, work_.tree.units()[unit].parts.size());
+  }
+  std::uint64_t cost(std::uint64_t unit) const override { return work_.tree.units()[unit].cost; }
   std::unique_ptr<Worker> cpu_worker() override { return std::make_unique<CpuWorker>(work_); }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(work_); }
 
@@ -58,17 +61,14 @@ class SquaresSearch final : public Search {
 
  private:
   Work work_;
+  double nodes_;
+  double finished_nodes_;
 };
 
 }  // namespace
 
-const Tree& Engine::tree(int bound) {
-  if (!tree_ || tree_->bound() != bound) tree_.emplace(*tables_, bound);
-  return *tree_;
-}
-
-std::unique_ptr<Search> Engine::make_search(const Goal& goal) {
-  return std::make_unique<SquaresSearch>(tables_, tree(goal.bound), goal);
+std::unique_ptr<Search> make_search(const DominateProblem& problem, const Goal& goal, const Division& division) {
+  return std::make_unique<SquaresSearch>(problem, goal, division);
 }
 
 }  // namespace queens::squares

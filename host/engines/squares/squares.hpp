@@ -3,31 +3,15 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "host/engines/squares/tree.hpp"
+#include "host/engines/squares/division.hpp"
 #include "host/search/search.hpp"
+#include "queens/dominate.hpp"
 
 namespace queens::squares {
 
-class Engine {
- public:
-  // The problem is taken to have exactly its `pieces`, and to be valid.
-  explicit Engine(const DominateProblem& problem) : tables_(std::make_shared<Tables>(problem)) {}
-
-  const Tables& tables() const { return *tables_; }
-
-  // A rough guess for one core, from a sample of the tree.
-  double guess_seconds(int bound) { return tree(bound).seconds(); }
-
-  // Scores and tallies are as host/model/dominate_problem.hpp describes. The search may outlive the engine.
-  std::unique_ptr<Search> make_search(const Goal& goal);
-
- private:
-  const Tree& tree(int bound);
-
-  std::shared_ptr<const Tables> tables_;
-  std::optional<Tree> tree_;
-};
+// The problem is taken to have exactly its `pieces`, and to be valid. The division is a Sampler's, for the goal's
+// bound. Scores and tallies are as host/model/dominate_problem.hpp describes.
+std::unique_ptr<Search> make_search(const DominateProblem& problem, const Goal& goal, const Division& division);
 
 }  // namespace queens::squares

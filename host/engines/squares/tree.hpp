@@ -1,63 +1,57 @@
-// The top of the search tree: its roots under symmetry, its size by sampling, and its division into units.
-// All of it follows from the problem and the bound, with fixed seeds, and so is the same on every machine.
+// The top of the search tree, rebuilt from its division: the roots under symmetry, and the units.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "host/engines/squares/completions.hpp"
+#include "host/engines/squares/division.hpp"
 #include "host/engines/squares/explorer.hpp"
 
 namespace queens::squares {
 
 struct Branch {
   NodeWords node;
-  int anchor = 0;  // an index into Tree::anchors
+  int anchor = 0;  // an index into Roots::anchors
 };
 
-struct Unit {
-  Branch branch;
-  u64 cost = 1;   // in proportion to its sampled nodes
-  u32 parts = 1;  // if more than one, its children
+// As Division::roots describes.
+struct Roots {
+  // Passes over a candidate whose orbit has a root already.
+  Roots(const Tables& tables, std::span<const u16> in_order);
+
+  std::vector<u16> candidates;
+  std::vector<Branch> branches;
+  std::vector<Anchor> anchors;
 };
 
-struct TreeSize {
-  double nodes = 0;
-  double finished = 0;
-};
+std::vector<Branch> children_of(const Rules& rules, Branch parent, std::span<const u16> candidates);
 
 class Tree {
  public:
-  // Samples the tree with and without branching on scarce squares, and keeps the cheaper.
-  Tree(const Tables& tables, int bound);
+  struct Unit {
+    Branch branch;
+    std::vector<u16> parts;  // as in the division
+    u64 cost = 1;
+  };
 
-  // From a much smaller sample, and without the scarce squares.
-  static double rough_seconds(const Tables& tables, int bound);
+  Tree(const Tables& tables, int bound, const Division& division);
 
   const Rules& rules() const { return rules_; }
-  const Anchor& anchor(const Branch& branch) const { return anchors_[branch.anchor]; }
-  int bound() const { return bound_; }
-  TreeSize size() const { return size_; }
-  double seconds() const;  // a rough guess for one core
-
-  // Branches of bounded size that hold between them every placement within the bound, up to symmetry. There may be
-  // none.
-  std::vector<Unit> divide() const;
+  const Anchor& anchor(const Branch& branch) const { return roots_.anchors[branch.anchor]; }
+  const std::vector<Unit>& units() const { return units_; }
 
   // What each of a unit's parts searches.
   std::vector<Branch> parts_of(const Unit& unit, Explorer& explorer) const;
 
  private:
-  Tree(const Tables& tables, int bound, bool by_square, std::size_t width);
-  std::vector<int> first_candidates(Explorer& explorer) const;
-  std::vector<Branch> children_of(Branch branch, Explorer& explorer) const;
-  TreeSize sample(std::vector<NodeWords> level, size_t width, Explorer& explorer) const;
+  std::vector<Branch> narrowed_children(const Branch& parent, std::span<const u16> candidates,
+                                        Explorer& explorer) const;
 
-  const Tables* tables_;
   Rules rules_;
   int bound_;
-  std::vector<Anchor> anchors_;
-  std::vector<Branch> roots_;
-  TreeSize size_;
+  Roots roots_;
+  std::vector<Unit> units_;
 };
 
 }  // namespace queens::squares

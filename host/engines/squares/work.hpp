@@ -12,12 +12,11 @@
 namespace queens::squares {
 
 struct Work {
-  Work(std::shared_ptr<const Tables> of_tables, Tree of_tree, const Goal& goal)
-      : tables(std::move(of_tables)), tree(std::move(of_tree)), units(tree.divide()), recording(*tables, goal) {}
+  Work(const DominateProblem& problem, const Goal& goal, const Division& division)
+      : tables(std::make_unique<Tables>(problem)), tree(*tables, goal.bound, division), recording(*tables, goal) {}
 
-  std::shared_ptr<const Tables> tables;
+  std::unique_ptr<const Tables> tables;
   Tree tree;
-  std::vector<Unit> units;
   Recording recording;
 };
 
@@ -28,7 +27,7 @@ class PartFinder {
 
   // Valid until the next call.
   const Branch& find(Part part) {
-    if (unit_ != part.unit) branches_ = work_.tree.parts_of(work_.units[part.unit], *explorer_);
+    if (unit_ != part.unit) branches_ = work_.tree.parts_of(work_.tree.units()[part.unit], *explorer_);
     unit_ = part.unit;
     return branches_[part.index];
   }

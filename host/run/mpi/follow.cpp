@@ -9,13 +9,22 @@
 namespace queens {
 namespace {
 
+Reply ask_leader(Cluster& cluster, const Report& report) {
+  if (!cluster.has_left(0)) cluster.send(0, encode(report));
+  while (!cluster.has_left(0)) {
+    if (const std::optional<Message> message = cluster.receive()) return decode_reply(message->bytes);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  throw std::runtime_error("rank 0 ended before the job did");
+}
+
 class Follower {
  public:
-  Follower(JobState& job, Search& search)
+  Follower(JobState& job, Search& search, const SearchId& id)
       : job_(job),
         search_(search),
         outline_(search.outline()),
-        signature_(job.signature(job.keys.next(outline_))),
+        signature_(job.signature(id.key())),
         costs_(search, outline_.units),
         queue_(costs_, outline_.goal.bound, job.cluster->ranks) {}
 
@@ -78,13 +87,7 @@ class Follower {
       const std::scoped_lock lock(mutex_);
       report.batches = std::exchange(batches_, {});
     }
-    Cluster& cluster = *job_.cluster;
-    if (!cluster.has_left(0)) cluster.send(0, encode(report));
-    while (!cluster.has_left(0)) {
-      if (const std::optional<Message> message = cluster.receive()) return decode_reply(message->bytes);
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    }
-    throw std::runtime_error("rank 0 ended before the job did");
+    return ask_leader(*job_.cluster, report);
   }
 
   JobState& job_;
@@ -102,6 +105,12 @@ class Follower {
 
 }  // namespace
 
-Outcome follow_search(JobState& job, Search& search) { return Follower(job, search).run(); }
+Outcome follow_search(JobState& job, Search& search, const SearchId& id) { return Follower(job, search, id).run(); }
+
+std::string follow_choice(JobState& job, const std::string& name) {
+  Reply verdict = ask_leader(*job.cluster, {.search = job.signature(name), .last = true});
+  if (verdict.error) std::rethrow_exception(verdict.error);
+  return std::move(verdict.choice);
+}
 
 }  // namespace queens

@@ -120,7 +120,9 @@ std::string encode(const Reply& reply) {
   out.text(reply.outcome.report.backend);
   out.real(reply.outcome.report.seconds);
   out.real(reply.outcome.report.resumed_seconds);
+  out.number(reply.outcome.given_up);
   write_error(out, reply.error);
+  out.text(reply.choice);
   return bytes;
 }
 
@@ -130,8 +132,9 @@ Reply decode_reply(const std::string& bytes) {
           read_spans(in),
           in.signed_number(),
           in.real(),
-          {in.tally(), in.number() != 0, {in.text(), in.real(), in.real()}},
-          read_error(in, "")};
+          {in.tally(), in.number() != 0, {in.text(), in.real(), in.real()}, in.number() != 0},
+          read_error(in, ""),
+          in.text()};
 }
 
 }  // namespace queens

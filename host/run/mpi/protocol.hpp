@@ -4,7 +4,7 @@
 
 #include <exception>
 
-#include "host/run/runner.hpp"
+#include "host/run/executor.hpp"
 #include "host/search/part_set.hpp"
 #include "host/search/record.hpp"
 
@@ -38,8 +38,9 @@ struct Reply {
   int bound = 0;
   double cost_left = 0;  // that rank 0 has not handed out
 
-  Outcome outcome;  // of a verdict, unless there is an error
+  Outcome outcome;  // of a verdict on a search, unless there is an error
   std::exception_ptr error;
+  std::string choice;  // of a verdict on anything else, such as a recipe
 };
 
 // An error keeps its message and the type that decides the exit status.

@@ -1,0 +1,78 @@
+#include "host/engines/divisions.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "queens/errors.hpp"
+
+// In decimal text, since JSON's numbers stop at 64 bits.
+template <>
+struct nlohmann::adl_serializer<queens::Count> {
+  static void to_json(json& out, queens::Count count) { out = queens::to_string(count); }
+  static void from_json(const json& in, queens::Count& count) {
+    count = 0;
+    for (const char digit : in.get<std::string>()) count = 10 * count + (digit - '0');
+  }
+};
+
+namespace queens {
+
+// A key that is missing keeps the member's default.
+namespace split {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division::Layer, size, ds_per_unit, block_size, run_costs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, layers)
+}  // namespace split
+
+namespace backtrack {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, nodes, units, parts, stride, grain, layout_length)
+}  // namespace backtrack
+
+namespace lines {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, unit_depth, depth)
+}  // namespace lines
+
+// There may be tens of thousands of these, so each is a plain list.
+namespace squares {
+
+static void to_json(nlohmann::json& out, const Division::Branching& branching) {
+  out = std::tie(branching.of.branching, branching.of.index, branching.candidates);
+}
+static void from_json(const nlohmann::json& in, Division::Branching& branching) {
+  branching = {{in.at(0).get<u32>(), in.at(1).get<u32>()}, in.at(2).get<std::vector<u16>>()};
+}
+static void to_json(nlohmann::json& out, const Division::Unit& unit) { (out = unit.parts).push_back(unit.cost); }
+static void from_json(const nlohmann::json& in, Division::Unit& unit) {
+  unit = {in.get<Division::Branching>(), in.at(3).get<u64>()};
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, roots, branchings, units, by_square, nodes, finished_nodes)
+
+}  // namespace squares
+
+template <class Division>
+std::string division_text(const Division& division) {
+  return nlohmann::json(division).dump();
+}
+
+template <class Division>
+Division division_from(const std::string& text) try {
+  const auto stored = nlohmann::json::parse(text);
+  auto division = stored.get<Division>();
+  const nlohmann::json understood = division;
+  if (understood == stored) return division;
+  for (const nlohmann::json& change : nlohmann::json::diff(stored, understood)) {
+    if (change["op"] != "add") throw InputError("a stored recipe needs a newer version of queens");
+  }
+  return division;
+} catch (const nlohmann::json::exception& error) {
+  throw InputError(std::string("a stored recipe cannot be read: ") + error.what());
+}
+
+template std::string division_text(const split::Division&);
+template std::string division_text(const backtrack::Division&);
+template std::string division_text(const lines::Division&);
+template std::string division_text(const squares::Division&);
+template split::Division division_from(const std::string&);
+template backtrack::Division division_from(const std::string&);
+template lines::Division division_from(const std::string&);
+template squares::Division division_from(const std::string&);
+
+}  // namespace queens

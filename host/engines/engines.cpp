@@ -1,0 +1,160 @@
+#include "host/engines/engines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/engines/divisions.hpp"
+#include "host/engines/squares/sampler.hpp"
+#include "host/engines/squares/squares.hpp"
+#include "host/model/count_problem.hpp"
+#include "host/reference/count.hpp"
+#include "host/reference/dominate.hpp"
+#include "queens/errors.hpp"
+
+namespace queens {
+namespace {
+
+template <class Problem>
+struct DividerOf : Divider {
+  DividerOf(const Problem& posed, const Tuning& constants, const Poll& polled)
+      : problem(posed), tuning(constants), poll(polled) {}
+  static std::optional<std::string> why_not(const Problem& /*problem*/) { return {}; }
+
+  const Problem& problem;
+  const Tuning& tuning;
+  const Poll& poll;
+};
+
+struct Split final : DividerOf<CountProblem> {
+  using DividerOf::DividerOf;
+  static std::optional<std::string> why_not(const CountProblem& posed) {
+    const Puzzle puzzle = puzzle_of(posed);
+    if (puzzle.is_full() && !puzzle.torus) return {};
+    return "needs N queens on a flat N x N board, not " + puzzle.label();
+  }
+  double guess(int /*bound*/, double /*to_beat*/) override {
+    return split::make_search(for_split(problem), split::divide(for_split(problem), tuning.split))
+        ->outline()
+        .cpu_seconds;
+  }
+  std::string divide(const SearchRecipe& /*search*/) override {
+    return division_text(split::divide(for_split(problem), tuning.split));
+  }
+  static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& recipe) {
+    return split::make_search(for_split(posed), division_from<split::Division>(recipe.division));
+  }
+};
+
+struct Backtrack final : DividerOf<CountProblem> {
+  using DividerOf::DividerOf;
+  double guess(int /*bound*/, double /*to_beat*/) override {
+    return backtrack::guess_seconds(backtrack::divide(puzzle_of(problem), Symmetry::identity, tuning.backtrack));
+  }
+  std::string divide(const SearchRecipe& search) override {
+    return division_text(backtrack::divide(puzzle_of(problem), search.symmetry, tuning.backtrack));
+  }
+  static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& recipe) {
+    return backtrack::make_search(puzzle_of(posed), recipe.symmetry,
+                                  division_from<backtrack::Division>(recipe.division));
+  }
+};
+
+struct Lines final : DividerOf<DominateProblem> {
+  using DividerOf::DividerOf;
+  static std::optional<std::string> why_not(const DominateProblem& posed) {
+    const auto is_queen = [](Piece piece) { return piece == Piece::queen; };
+    const bool queens_only =
+        (posed.pieces.empty() ? is_queen(posed.piece) : std::ranges::all_of(posed.pieces, is_queen)) &&
+        std::ranges::all_of(posed.where.place, is_queen, &PlacedPiece::piece);
+    if (!queens_only) return "it takes only queens";
+    if (posed.attack.torus) return "it does not take --torus";
+    if (posed.most) return "it does not take --most";
+    if (posed.quadrants) return "it does not take --quadrants";
+    return lines::why_not(for_lines(posed));
+  }
+  double guess(int bound, double /*to_beat*/) override { return lines::guess_seconds(for_lines(problem), bound); }
+  std::string divide(const SearchRecipe& search) override {
+    return division_text(lines::divide(for_lines(problem), search.goal, tuning.lines));
+  }
+  static std::unique_ptr<Search> make(const DominateProblem& posed, const SearchRecipe& recipe) {
+    return lines::make_search(for_lines(posed), recipe.goal, division_from<lines::Division>(recipe.division));
+  }
+};
+
+struct Squares final : DividerOf<DominateProblem> {
+  using DividerOf::DividerOf;
+  double guess(int bound, double to_beat) override {
+    if (std::isinf(to_beat) || (sampler_ && sampler_->bound() == bound)) return sampler(bound).seconds();
+    const double rough = squares::Sampler::rough_seconds(tables(), bound, tuning.squares, poll);
+    return rough > tuning.hopeless_ratio * to_beat ? rough : sampler(bound).seconds();
+  }
+  std::string divide(const SearchRecipe& search) override { return division_text(sampler(search.goal.bound).divide()); }
+  static std::unique_ptr<Search> make(const DominateProblem& posed, const SearchRecipe& recipe) {
+    return squares::make_search(posed, recipe.goal, division_from<squares::Division>(recipe.division));
+  }
+
+ private:
+  const squares::Tables& tables() { return tables_ ? *tables_ : tables_.emplace(problem); }
+  const squares::Sampler& sampler(int bound) {
+    if (!sampler_ || sampler_->bound() != bound) sampler_.emplace(tables(), bound, tuning.squares, poll);
+    return *sampler_;
+  }
+
+  std::optional<squares::Tables> tables_;
+  std::optional<squares::Sampler> sampler_;
+};
+
+// The references have one division each, which is never tuned.
+struct CountReference final : DividerOf<CountProblem> {
+  using DividerOf::DividerOf;
+  double guess(int /*bound*/, double /*to_beat*/) override { return std::numeric_limits<double>::infinity(); }
+  std::string divide(const SearchRecipe& /*search*/) override { return "{}"; }
+  static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& /*recipe*/) {
+    return reference::make_count_search(puzzle_of(posed), posed.unique);
+  }
+};
+
+struct DominateReference final : DividerOf<DominateProblem> {
+  using DividerOf::DividerOf;
+  double guess(int /*bound*/, double /*to_beat*/) override { return reference::guess_seconds(problem); }
+  std::string divide(const SearchRecipe& /*search*/) override { return "{}"; }
+  static std::unique_ptr<Search> make(const DominateProblem& posed, const SearchRecipe& recipe) {
+    return reference::make_dominate_search(posed, recipe.goal);
+  }
+};
+
+template <class Adapter, class Problem>
+constexpr Engine<Problem> entry(std::string_view name) {
+  const auto divider = [](const Problem& problem, const Tuning& tuning, const Poll& poll) -> std::unique_ptr<Divider> {
+    return std::make_unique<Adapter>(problem, tuning, poll);
+  };
+  return {name, Adapter::why_not, divider, Adapter::make};
+}
+
+constexpr std::array count_engines{entry<Split, CountProblem>("split"), entry<Backtrack, CountProblem>("backtrack"),
+                                   entry<CountReference, CountProblem>("reference")};
+constexpr std::array dominate_engines{entry<Lines, DominateProblem>("lines"),
+                                      entry<Squares, DominateProblem>("squares"),
+                                      entry<DominateReference, DominateProblem>("reference")};
+
+}  // namespace
+
+std::span<const Engine<CountProblem>> engines_for(const CountProblem& /*problem*/) { return count_engines; }
+std::span<const Engine<DominateProblem>> engines_for(const DominateProblem& /*problem*/) { return dominate_engines; }
+
+void fail_for_lack_of_engine(std::string_view name) {
+  throw InputError(fmt::format("a stored recipe needs the engine '{}', and so a newer version of queens", name));
+}
+
+split::Problem for_split(const CountProblem& problem) {
+  return {problem.size.rows, puzzle_of(problem).usable(), problem.variant};
+}
+
+lines::Problem for_lines(const DominateProblem& problem) {
+  const auto queens = std::max({problem.pieces.size(), problem.where.place.size(), size_t{1}});
+  return {problem.size, static_cast<int>(queens), problem.independent, problem.attack.total, problem.where};
+}
+
+}  // namespace queens

@@ -1,0 +1,48 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "host/jobs/planner.hpp"
+#include "host/model/count_problem.hpp"
+#include "queens/errors.hpp"
+
+namespace queens {
+namespace {
+
+std::string_view choose_engine(const CountProblem& problem, const Tuning& tuning, const Poll& poll) {
+  if (problem.method != CountMethod::automatic) return name_of(problem.method);
+  const auto& split = engine_named(problem, "split");
+  const auto& backtrack = engine_named(problem, "backtrack");
+  if (split.why_not(problem) || problem.where.place.size() >= tuning.placed_for_backtracking) return backtrack.name;
+  if (problem.where.empty()) return split.name;
+  const double by_split = split.divider(problem, tuning, poll)->guess(0, INFINITY);
+  if (by_split < 10 * tuning.negligible_seconds) return split.name;
+  poll();
+  const double by_backtracking = backtrack.divider(problem, tuning, poll)->guess(0, by_split);
+  return tuning.split_handicap * by_backtracking < by_split ? backtrack.name : split.name;
+}
+
+}  // namespace
+
+Recipe plan(const CountProblem& problem, const Tuning& tuning, const Poll& poll) {
+  Recipe recipe;
+  const auto add = [&](std::string_view engine, Symmetry symmetry) {
+    SearchRecipe search{.engine = std::string(engine), .symmetry = symmetry};
+    search.division = engine_named(problem, engine).divider(problem, tuning, poll)->divide(search);
+    recipe.searches.push_back(std::move(search));
+  };
+  add(choose_engine(problem, tuning, poll), Symmetry::identity);
+  // The reference tries every symmetry on each solution.
+  if (!problem.unique || problem.method == CountMethod::reference) return recipe;
+  for (const Symmetry symmetry : symmetries_to_count(puzzle_of(problem))) add("backtrack", symmetry);
+  return recipe;
+}
+
+void require_method_applies(const CountProblem& problem) {
+  if (problem.method == CountMethod::automatic) return;
+  if (const auto why = engine_named(problem, name_of(problem.method)).why_not(problem)) {
+    throw InputError(fmt::format("the {} method {}", name_of(problem.method), *why));
+  }
+}
+
+}  // namespace queens
