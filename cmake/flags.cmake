@@ -1,7 +1,7 @@
 # Include paths, warnings and sanitizers for the project's own code.
 add_library(queens_flags INTERFACE)
 target_include_directories(queens_flags INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${QUEENS_WERROR}>:-Werror>)
+set(warnings -Wall -Wextra -Wshadow -Werror=switch -Wno-missing-field-initializers $<$<BOOL:${QUEENS_WERROR}>:-Werror>)
 # g++ 12 reports overlaps and overruns that cannot happen inside std::string (GCC bug 105329).
 target_compile_options(queens_flags INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
                        $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-psabi>)

@@ -5,6 +5,7 @@
 #include "bench/suite.hpp"
 #include "config.hpp"
 #include "host/cli/run_options.hpp"
+#include "host/cli/streams.hpp"
 #include "queens/devices.hpp"
 #include "queens/errors.hpp"
 
@@ -21,7 +22,7 @@ void print_row(const Measurement& row) {
   fmt::print(row_format, row.question, row.series(), row.size, fmt::format("{:.4f}", row.seconds), ratio(row.speedup),
              ratio(row.over_one_core), row.ceiling_share ? fmt::format("{:.0f}%", 100 * *row.ceiling_share) : "",
              row.answer);
-  std::fflush(stdout);
+  flush_results();
 }
 
 nlohmann::ordered_json describe_machine(Backend backend) {
@@ -44,7 +45,7 @@ void print_json(const Measurement& row, const nlohmann::ordered_json& machine) {
   line["machine"] = machine;
   line["version"] = config::version;
   fmt::print("{}\n", line.dump());
-  std::fflush(stdout);
+  flush_results();
 }
 
 void run_bench(const Arguments& arguments) {
@@ -81,8 +82,11 @@ Options options() {
        all});
 }
 
-const Registration bench_command({110, "bench", "Time every method on every backend, and check the answers",
-                                  "  queens bench --only count --longest 10s", options(), run_bench});
-
 }  // namespace
+
+Command bench_command() {
+  return {"bench", "Time every method on every backend, and check the answers",
+          "  queens bench --only count --longest 10s", options(), run_bench};
+}
+
 }  // namespace queens::cli

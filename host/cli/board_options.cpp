@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "host/model/notation.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 

@@ -12,8 +12,10 @@
 #include "host/cli/board_options.hpp"
 #include "host/cli/check_text.hpp"
 #include "host/cli/colour.hpp"
-#include "host/model/notation.hpp"
+#include "host/cli/streams.hpp"
 #include "queens/errors.hpp"
+#include "queens/json.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
@@ -24,7 +26,7 @@ std::string read_input(const Arguments& arguments) {
   const std::string name = named ? arguments.text("FILE") : "standard input";
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> opened(named ? std::fopen(name.c_str(), "rb") : nullptr, close);
-  if (!named && isatty(STDIN_FILENO) != 0) fmt::print(stderr, "Type or paste a position, then press Ctrl-D.\n");
+  if (!named && isatty(STDIN_FILENO) != 0) say("Type or paste a position, then press Ctrl-D.");
   std::FILE* const file = named ? opened.get() : stdin;
   std::string text;
   while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0 && text.size() <= most_position_bytes) {
@@ -46,8 +48,8 @@ ReadOptions read_options(const Arguments& arguments) {
   return options;
 }
 
-Checked examine(const Position& position, const Arguments& arguments, const std::string& bishops) {
-  Checked checked{position, read_attack_rules(arguments)};
+CheckedPosition examine(const Position& position, const Arguments& arguments, const std::string& bishops) {
+  CheckedPosition checked{position, read_attack_rules(arguments)};
   try {
     checked.result = check(position.size, position.pieces, checked.rules);
     if (arguments.has("--attacks")) checked.attacks = count_attacks(position.size, position.pieces, checked.rules);
@@ -90,7 +92,7 @@ void run_check(const Arguments& arguments) {
     const char* const gap = &position == positions.data() ? "" : "\n";
     if (format == "fen") fmt::print("{}\n", fen(size, position.pieces));
     if (format == "grid") fmt::print("{}{}", gap, grid_text(size, position.pieces));
-    if (format == "json") fmt::print("{}\n", check_json(examine(position, arguments, bishops)));
+    if (format == "json") fmt::print("{}\n", to_json(examine(position, arguments, bishops)));
     if (format == "text") fmt::print("{}{}", gap, check_text(examine(position, arguments, bishops), colour));
     if (format == "svg") {
       const CheckResult result = examine(position, arguments, bishops).result;
@@ -100,23 +102,23 @@ void run_check(const Arguments& arguments) {
   if (format == "svg") fmt::print("{}", svg(pictures));
 }
 
-const Registration check_command({
-    30,
-    "check",
-    "Read positions, and report their safe squares and attacking pairs",
-    "  $ echo 'b4, d3, a2, c1' | queens check --size 4 --format fen\n  1Q2/3Q/Q3/2Q1",
-    join({{{"FILE", "", "FEN, grids, squares, columns, or any output of ours, up to 128 MiB; the default is stdin"},
-           {"--size", "SIZE", "8, or 5x12 (rows x columns); a list of squares needs it"},
-           {"--from", "0|1", "The number of the first column, where a list of columns does not show it"},
-           {"--lines", "together|apart", "Whether several lines of squares are one position, or one each"},
-           {"--attacks", "", "Also show how many piece lines cross each square, ignoring blocking"}},
-          attack_rule_options(),
-          {{"--independent", "", "Also say whether no piece attacks another"},
-           {"--quadrants", "", "Also say whether there are four queens, one in each quarter"},
-           {"--bishops", "opposite|same", "Also say whether there are two bishops, on such colours"},
-           {"--format", "text|json|fen|grid|svg", "A report, or the positions written another way"}}}),
-    run_check,
-});
-
 }  // namespace
+
+Command check_command() {
+  return {
+      "check", "Read positions, and report their safe squares and attacking pairs",
+      "  $ echo 'b4, d3, a2, c1' | queens check --size 4 --format fen\n  1Q2/3Q/Q3/2Q1",
+      join({{{"FILE", "", "FEN, grids, squares, columns, or any output of ours, up to 128 MiB; the default is stdin"},
+             {"--size", "SIZE", "8, or 5x12 (rows x columns); a list of squares needs it"},
+             {"--from", "0|1", "The number of the first column, where a list of columns does not show it"},
+             {"--lines", "together|apart", "Whether several lines of squares are one position, or one each"},
+             {"--attacks", "", "Also show how many piece lines cross each square, ignoring blocking"}},
+            attack_rule_options(),
+            {{"--independent", "", "Also say whether no piece attacks another"},
+             {"--quadrants", "", "Also say whether there are four queens, one in each quarter"},
+             {"--bishops", "opposite|same", "Also say whether there are two bishops, on such colours"},
+             {"--format", "text|json|fen|grid|svg", "A report, or the positions written another way"}}}),
+      run_check};
+}
+
 }  // namespace queens::cli

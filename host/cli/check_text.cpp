@@ -5,17 +5,13 @@
 
 #include <algorithm>
 
-#include "config.hpp"
-#include "host/model/dominate_problem.hpp"
-#include "host/model/notation.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
 
 constexpr size_t most_named = 32;
 constexpr int longest_drawn_side = 52;
-
-constexpr Piece kinds[] = {Piece::king, Piece::queen, Piece::rook, Piece::bishop, Piece::knight};
 
 size_t count_of(Piece piece, const Placement& pieces) { return std::ranges::count(pieces, piece, &PlacedPiece::piece); }
 
@@ -26,22 +22,16 @@ std::string named(const auto& items, std::uint64_t count, const auto& name) {
   return count > most_named ? text + " ..." : text;
 }
 
-std::string json_list(const auto& items, const auto& write) {
-  std::string text;
-  for (const auto& item : items) text += (text.empty() ? "" : ",") + write(item);
-  return '[' + text + ']';
-}
-
 }  // namespace
 
-std::string check_text(const Checked& checked, bool colour) {
+std::string check_text(const CheckedPosition& checked, bool colour) {
   const auto& [size, pieces, notation, line] = checked.position;
   const CheckResult& result = checked.result;
   const auto square = [&](Square at) { return square_name(at, checked.position.size); };
   const auto yes_or_no = [](bool answer) { return answer ? "yes" : "no"; };
 
   std::vector<std::string> census;
-  for (const Piece kind : kinds) {
+  for (const Piece kind : pieces_by_rank()) {
     if (const size_t count = count_of(kind, pieces); count > 0) census.push_back(counted(count, name_of(kind)));
   }
   if (census.empty()) census.emplace_back("no pieces");
@@ -59,32 +49,6 @@ std::string check_text(const Checked& checked, bool colour) {
   for (const auto& [rule, kept] : checked.verdicts) text += fmt::format("Keeps --{}: {}\n", rule, yes_or_no(kept));
   if (!checked.attacks.empty()) text += "Lines crossing each square:\n" + number_grid(size, checked.attacks);
   return text;
-}
-
-// No text of the user's reaches this, so nothing needs escaping.
-std::string check_json(const Checked& checked) {
-  const auto& [size, pieces, notation, line] = checked.position;
-  const CheckResult& result = checked.result;
-  const auto square = [&](Square at) { return '"' + square_name(at, checked.position.size) + '"'; };
-  std::string letters;
-  for (const Piece kind : kinds) letters.append(count_of(kind, pieces), static_cast<char>(kind));
-
-  std::string text = fmt::format(R"({{"rows":{},"columns":{},"pieces":"{}","fen":"{}","notation":"{}","line":{})",
-                                 size.rows, size.columns, letters, fen(size, pieces), notation, line);
-  text += fmt::format(
-      R"(,"safe":{},"safe_squares":{},"attacking_pairs":{},"pairs":{},"lists_truncated":{})", result.safe,
-      json_list(result.safe_squares, square), result.attacking_pairs,
-      json_list(result.pairs, [&](auto pair) { return '[' + square(pair.first) + ',' + square(pair.second) + ']'; }),
-      result.safe > result.safe_squares.size() || result.attacking_pairs > result.pairs.size());
-  text += fmt::format(R"(,"solves_queens":{},"dominates":{},"total":{},"torus":{},"x_ray":{})", result.solves_queens,
-                      result.dominates, checked.rules.total, checked.rules.torus, checked.rules.x_ray);
-  for (const auto& [rule, kept] : checked.verdicts)
-    text += fmt::format(R"(,"keeps_{}":{})", rule.substr(0, rule.find(' ')), kept);
-  for (auto row = checked.attacks.begin(); row != checked.attacks.end(); row += size.columns) {
-    text += fmt::format("{}[{}]", row == checked.attacks.begin() ? R"(,"attacks":[)" : ",",
-                        fmt::join(row, row + size.columns, ","));
-  }
-  return text + fmt::format(R"({},"version":"{}"}})", checked.attacks.empty() ? "" : "]", config::version);
 }
 
 }  // namespace queens::cli

@@ -5,18 +5,10 @@
 
 #include <algorithm>
 
-#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
-namespace {
-
-std::vector<Command>& registry() {
-  static std::vector<Command> all;
-  return all;
-}
-
-}  // namespace
 
 Options join(std::initializer_list<Options> groups) {
   Options all;
@@ -36,11 +28,11 @@ std::string Arguments::choice(std::string_view name, std::initializer_list<std::
   return text(name);
 }
 
-Registration::Registration(Command command) {
-  const auto after = std::ranges::upper_bound(registry(), command.position, {}, &Command::position);
-  registry().insert(after, std::move(command));
+const std::vector<Command>& commands() {
+  static const std::vector<Command> all{count_command(),    list_command(),     solve_command(),  check_command(),
+                                        dominate_command(), sweep_command(),    status_command(), merge_command(),
+                                        audit_command(),    selftest_command(), bench_command(),  devices_command()};
+  return all;
 }
-
-const std::vector<Command>& commands() { return registry(); }
 
 }  // namespace queens::cli

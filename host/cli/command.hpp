@@ -34,7 +34,6 @@ struct Arguments {
 };
 
 struct Command {
-  int position;  // in the help
   std::string name;
   std::string summary;
   std::string example;  // a command line and what it prints
@@ -42,12 +41,20 @@ struct Command {
   void (*run)(const Arguments&);  // reports a failure by throwing
 };
 
-// A command's file defines one of these, and nothing else needs to know of it.
-struct Registration {
-  explicit Registration(Command command);
-};
+Command count_command();
+Command list_command();
+Command solve_command();
+Command check_command();
+Command dominate_command();
+Command sweep_command();
+Command status_command();
+Command merge_command();
+Command audit_command();
+Command selftest_command();
+Command bench_command();
+Command devices_command();
 
-// By position.
+// In the order of the help.
 const std::vector<Command>& commands();
 
 }  // namespace queens::cli

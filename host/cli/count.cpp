@@ -3,8 +3,8 @@
 #include "host/cli/peaceful_options.hpp"
 #include "host/cli/print_count.hpp"
 #include "host/cli/run_options.hpp"
-#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
@@ -35,21 +35,20 @@ void run_count(const Arguments& arguments) {
   }
 }
 
-const Registration count_command({
-    10,
-    "count",
-    "Count the ways to place queens so that none attacks another",
-    "  $ queens count 8 --unique\n  8x8: 92 solutions, 12 classes (split, cpu)",
-    join({{{"SIZE", "", "8, 5x12 (rows x columns), or a range such as 8..16", true},
-           {"--unique", "", "Also count classes under rotation and reflection"}},
-          peaceful_options(),
-          {{"--method", "split|backtrack|reference", "The default is the fastest for the problem"},
-           {"--variant", "0|1", "1 is an independent second pass of the split"},
-           {"--format", "text|json|csv|bfile", "How to print the counts"},
-           {"--value", "solutions|classes", "The quantity in a b-file"}},
-          run_options()}),
-    run_count,
-});
-
 }  // namespace
+
+Command count_command() {
+  return {"count", "Count the ways to place queens so that none attacks another",
+          "  $ queens count 8 --unique\n  8x8: 92 solutions, 12 classes (split, cpu)",
+          join({{{"SIZE", "", "8, 5x12 (rows x columns), or a range such as 8..16", true},
+                 {"--unique", "", "Also count classes under rotation and reflection"}},
+                peaceful_options(),
+                {{"--method", "split|backtrack|reference", "The default is the fastest for the problem"},
+                 {"--variant", "0|1", "1 is an independent second pass of the split"},
+                 {"--format", "text|json|csv|bfile", "How to print the counts"},
+                 {"--value", "solutions|classes", "The quantity in a b-file"}},
+                run_options()}),
+          run_count};
+}
+
 }  // namespace queens::cli

@@ -9,9 +9,8 @@
 #include "host/cli/board_options.hpp"
 #include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
-#include "host/model/dominate_problem.hpp"
-#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
@@ -30,7 +29,8 @@ std::vector<Piece> parse_pieces(std::string_view text) {
   std::vector<Piece> pieces;
   do {
     const size_t digits = text.find_first_not_of("0123456789");
-    if (digits == std::string_view::npos) throw InputError("--pieces takes letters from KQRBN, as in QQQQB or 4QB");
+    if (digits == std::string_view::npos)
+      throw InputError("--pieces takes letters from " + letters_of(pieces_by_rank()) + ", as in QQQQB or 4QB");
     const auto count = digits == 0 ? 1 : parse_integer(text.substr(0, digits), 1, most_pieces, "a count in --pieces");
     pieces.insert(pieces.end(), count, parse_piece(text[digits]));
     if (pieces.size() > most_pieces)
@@ -67,7 +67,9 @@ DominateProblem read_common(const Arguments& arguments, bool is_sweep) {
   if (arguments.has("--pieces")) problem.pieces = parse_pieces(arguments.text("--pieces"));
   if (arguments.has("--piece")) {
     const std::string& letter = arguments.text("--piece");
-    if (letter.size() != 1) throw InputError(fmt::format("--piece must be one of K, Q, R, B and N, not '{}'", letter));
+    if (letter.size() != 1)
+      throw InputError(
+          fmt::format("--piece must be one letter from {}, not '{}'", letters_of(pieces_by_rank()), letter));
     problem.piece = parse_piece(letter[0]);
   }
   if (arguments.has("--max-safe")) problem.max_safe = static_cast<int>(arguments.integer("--max-safe", 0, INT_MAX));
@@ -119,13 +121,16 @@ void answer(const Arguments& arguments, bool is_sweep) {
     const bool as_json = arguments.choice("--format", {"text", "json"}) == "json";
     return print_estimate(estimate(problems, options, cell_time_limit), as_json);
   }
-  const auto print = [&](const DominateResult& result) { printer.print(result); };
+  // All is printed before the last call returns, since an automatic journal goes then.
+  const auto print = [&, left = problems.size()](const DominateResult& result) mutable {
+    printer.print(result);
+    if (--left == 0) printer.finish();
+  };
   if (is_sweep) {
     sweep(problems, cell_time_limit, options, print);
   } else {
     dominate(problems, options, print);
   }
-  printer.finish();
 }
 
 void run_dominate(const Arguments& arguments) {
@@ -140,53 +145,52 @@ void run_sweep(const Arguments& arguments) {
 }
 
 Options shared_options() {
-  return join({{{"--pieces", "LETTERS", "These pieces, from KQRBN: QQQQB, or with counts 4QB"},
-                {"--max-safe", "S", "Count every placement that leaves at most S safe squares, not only the best"},
-                {"--first", "", "Prove the best and give one placement, without counting"},
-                {"--independent", "", "No piece may attack another"},
-                {"--quadrants", "", "Exactly four queens, one in each quarter of an even board"},
-                {"--most", "", "Leave as many safe squares as possible"},
-                {"--bishops", "opposite|same", "The colours of the squares under the two bishops"}},
-               attack_rule_options(),
-               where_options(),
-               {{"--show", "M|all", "How many boards to show; the default is 3, or 120 on an SVG sheet"},
-                {"--every-placement", "", "Show each rotation and reflection, not one board for a class"},
-                {"--attacks", "", "Show how many piece lines cross each square"},
-                {"--method", "lines|squares|reference", "The default is the faster for the problem"}}});
+  return join(
+      {{{"--pieces", "LETTERS", "These pieces, from " + letters_of(pieces_by_rank()) + ": QQQQB, or with counts 4QB"},
+        {"--max-safe", "S", "Count every placement that leaves at most S safe squares, not only the best"},
+        {"--first", "", "Prove the best and give one placement, without counting"},
+        {"--independent", "", "No piece may attack another"},
+        {"--quadrants", "", "Exactly four queens, one in each quarter of an even board"},
+        {"--most", "", "Leave as many safe squares as possible"},
+        {"--bishops", "opposite|same", "The colours of the squares under the two bishops"}},
+       attack_rule_options(),
+       where_options(),
+       {{"--show", "M|all", "How many boards to show; the default is 3, or 120 on an SVG sheet"},
+        {"--every-placement", "", "Show each rotation and reflection, not one board for a class"},
+        {"--attacks", "", "Show how many piece lines cross each square"},
+        {"--method", "lines|squares|reference", "The default is the faster for the problem"}}});
 }
 
-const Registration dominate_command({
-    40,
-    "dominate",
-    "Find the placements that leave the fewest safe squares, or the fewest pieces that leave none",
-    "  $ queens dominate 8 --queens 4 --show 0\n  8x8, 4 queens: the best leaves 2 safe squares; 64 placements, 8 "
-    "classes",
-    join({{{"SIZE", "", "8, 5x12 (rows x columns), or a range such as 8..16", true},
-           {"--queens", "K", "This many queens, placed ones included; n is the board's shorter side"},
-           {"--piece", "LETTER", "Find how few of this piece are enough; the default is Q"}},
-          shared_options(),
-          {{"--format", "text|json|csv|bfile|grid|fen|svg", "How to print the result"},
-           {"--value", "number|safe|placements|classes", "The quantity in a b-file"}},
-          run_options()}),
-    run_dominate,
-});
-
-const Registration sweep_command({
-    50,
-    "sweep",
-    "Tabulate the fewest safe squares over boards and numbers of pieces",
-    "  $ queens sweep --size 8 --queens 4\n  8x8, 4 queens: the best leaves 2 safe squares; 64 placements, 8 "
-    "classes\n\n"
-    "  Fewest safe squares (placements/classes)\n  board  4 queens\n  8x8    2 (64/8)",
-    join({{{"--size", "SIZES", "A range such as 4..16, or one board", true},
-           {"--queens", "RANGE", "The numbers of pieces, such as 1..8"},
-           {"--piece", "LETTER", "The piece that --queens counts; the default is Q"},
-           {"--cell-time-limit", "TIME", "Show a cell that takes longer as a bound, and go on: 30s, 10m"}},
-          shared_options(),
-          {{"--format", "text|json|csv|svg", "How to print the cells; svg is a heat map"}},
-          run_options()}),
-    run_sweep,
-});
-
 }  // namespace
+
+Command dominate_command() {
+  return {
+      "dominate", "Find the placements that leave the fewest safe squares, or the fewest pieces that leave none",
+      "  $ queens dominate 8 --queens 4 --show 0\n  8x8, 4 queens: the best leaves 2 safe squares; 64 placements, 8 "
+      "classes",
+      join({{{"SIZE", "", "8, 5x12 (rows x columns), or a range such as 8..16", true},
+             {"--queens", "K", "This many queens, placed ones included; n is the board's shorter side"},
+             {"--piece", "LETTER", "Find how few of this piece are enough; the default is Q"}},
+            shared_options(),
+            {{"--format", "text|json|csv|bfile|grid|fen|svg", "How to print the result"},
+             {"--value", "number|safe|placements|classes", "The quantity in a b-file"}},
+            run_options()}),
+      run_dominate};
+}
+
+Command sweep_command() {
+  return {"sweep", "Tabulate the fewest safe squares over boards and numbers of pieces",
+          "  $ queens sweep --size 8 --queens 4\n  8x8, 4 queens: the best leaves 2 safe squares; 64 placements, 8 "
+          "classes\n\n"
+          "  Fewest safe squares (placements/classes)\n  board  4 queens\n  8x8    2 (64/8)",
+          join({{{"--size", "SIZES", "A range such as 4..16, or one board", true},
+                 {"--queens", "RANGE", "The numbers of pieces, such as 1..8"},
+                 {"--piece", "LETTER", "The piece that --queens counts; the default is Q"},
+                 {"--cell-time-limit", "TIME", "Show a cell that takes longer as a bound, and go on: 30s, 10m"}},
+                shared_options(),
+                {{"--format", "text|json|csv|svg", "How to print the cells; svg is a heat map"}},
+                run_options()}),
+          run_sweep};
+}
+
 }  // namespace queens::cli

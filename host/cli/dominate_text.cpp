@@ -4,18 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "config.hpp"
 #include "host/cli/where_text.hpp"
-#include "host/model/dominate_problem.hpp"
-#include "host/model/notation.hpp"
 #include "host/pictures/picture.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string counts_name(DominateCounts counts) {
   return counted(counts.placements, "placement") + ", " + counted(counts.classes, "class");
@@ -72,34 +67,6 @@ std::string board_report(const DominateResult& result, size_t index, bool colour
   return crossing.empty() ? text : text + "Lines crossing each square:\n" + number_grid(size, crossing);
 }
 
-Json board_json(const DominateBoard& board, Size size) {
-  Json json;
-  json["fen"] = fen(size, board.placement);
-  json["safe_squares"] = names(board.safe_squares, size);
-  json["orbit"] = board.orbit;
-  json["finishers"] = names(board.finishers, size);
-  if (!board.attacks.empty()) json["attacks"] = board.attacks;
-  return json;
-}
-
-void add_counts(DominateCounts counts, Json& json) {
-  json["placements"] = to_string(counts.placements);
-  json["classes"] = to_string(counts.classes);
-}
-
-void add_rules(const DominateProblem& problem, Json& json) {
-  json["independent"] = problem.independent;
-  json["total"] = problem.attack.total;
-  json["quadrants"] = problem.quadrants;
-  json["most"] = problem.most;
-  json["torus"] = problem.attack.torus;
-  json["x_ray"] = problem.attack.x_ray;
-  if (problem.bishops != Bishops::any) json["bishops"] = name_of(problem.bishops);
-  if (problem.max_safe) json["max_safe"] = *problem.max_safe;
-  if (problem.first) json["first"] = true;
-  add_where(problem.where, problem.size, /*letters=*/true, json);
-}
-
 bool knows_pieces(const DominateResult& result) { return result.safe || !result.pieces.empty(); }
 
 }  // namespace
@@ -125,55 +92,24 @@ std::string headline(const DominateResult& result) {
                      rules.empty() ? "" : ", " + rules, answer_text(result));
 }
 
-std::string report_text(const DominateResult& result, bool colour) {
-  std::string text = headline(result) + '\n';
-  for (const auto& [safe, counts] : result.by_safe) text += fmt::format("  {} safe: {}\n", safe, counts_name(counts));
-  for (size_t index = 0; index < result.boards.size(); ++index) text += '\n' + board_report(result, index, colour);
-  if (result.boards_truncated && !result.boards.empty()) {
-    const Count all = result.problem.every_placement ? result.counts->placements : result.counts->classes;
-    text += fmt::format("\nShown: {} of {}; --show all gives the rest\n", result.boards.size(), to_string(all));
-  }
-  return text;
+std::string boards_left_out(const DominateResult& result) {
+  if (!result.boards_truncated) return "";
+  const Count all = result.problem.every_placement ? result.counts->placements : result.counts->classes;
+  return fmt::format(
+      "Shown: {} of {}; {}", result.boards.size(), to_string(all),
+      result.boards_kept ? "the journal kept no more, so the rest need a fresh run" : "--show all gives the rest");
 }
 
-std::string json_line(const DominateResult& result) {
-  const DominateProblem& problem = result.problem;
-  Json json;
-  json["rows"] = problem.size.rows;
-  json["columns"] = problem.size.columns;
-  json["complete"] = result.complete;
-  if (knows_pieces(result) || result.complete) {
-    json["pieces"] = knows_pieces(result) ? Json(letters_of(result.pieces)) : Json();
-    json["number"] = knows_pieces(result) ? Json(result.pieces.size()) : Json();
-  }
-  if (result.safe_so_far) json[problem.most ? "safe_at_least" : "safe_at_most"] = *result.safe_so_far;
-  if (result.complete) {
-    json["safe"] = result.safe ? Json(*result.safe) : Json();
-    if (result.counts) add_counts(*result.counts, json);
-    if (result.counts && problem.max_safe) {
-      json["by_safe"] = Json::object();
-      json["classes_by_safe"] = Json::object();
-    }
-    for (const auto& [safe, counts] : result.by_safe) {
-      json["by_safe"][std::to_string(safe)] = to_string(counts.placements);
-      json["classes_by_safe"][std::to_string(safe)] = to_string(counts.classes);
-    }
-    json["boards"] = Json::array();
-    for (const DominateBoard& board : result.boards) json["boards"].push_back(board_json(board, problem.size));
-    if (result.counts) json["boards_truncated"] = result.boards_truncated;
-  }
-  add_rules(problem, json);
-  json["method"] = result.method;
-  json["backend"] = result.report.backend;
-  json["seconds"] = result.report.seconds;
-  if (result.report.resumed_seconds > 0) json["resumed_seconds"] = result.report.resumed_seconds;
-  json["version"] = config::version;
-  return json.dump();
+void print_report(const DominateResult& result, bool colour) {
+  fmt::print("{}\n", headline(result));
+  for (const auto& [safe, counts] : result.by_safe) fmt::print("  {} safe: {}\n", safe, counts_name(counts));
+  for (size_t index = 0; index < result.boards.size(); ++index) fmt::print("\n{}", board_report(result, index, colour));
+  if (result.boards_truncated && result.problem.show > 0) fmt::print("\n{}\n", boards_left_out(result));
 }
 
 const char* const dominate_csv_header =
     "rows,columns,pieces,number,complete,safe,placements,classes,safe_at_most,safe_at_least,rules,method,backend,"
-    "seconds";
+    "seconds,piece,place,forbid,only";
 
 std::string csv_line(const DominateResult& result) {
   const DominateProblem& problem = result.problem;
@@ -181,12 +117,14 @@ std::string csv_line(const DominateResult& result) {
   std::string rules = rules_name(problem);
   if (problem.max_safe) rules += fmt::format("{}max-safe {}", rules.empty() ? "" : ", ", *problem.max_safe);
   std::ranges::replace(rules, ',', ';');
-  return fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{:.6f}", problem.size.rows, problem.size.columns,
+  return fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{:.6f},{},{}", problem.size.rows, problem.size.columns,
                      letters_of(result.pieces), knows_pieces(result) ? std::to_string(result.pieces.size()) : "",
                      result.complete, cell(result.safe), result.counts ? to_string(result.counts->placements) : "",
                      result.counts ? to_string(result.counts->classes) : "",
                      problem.most ? "" : cell(result.safe_so_far), problem.most ? cell(result.safe_so_far) : "", rules,
-                     result.method, result.report.backend, result.report.seconds);
+                     result.method, result.report.backend, result.report.seconds,
+                     problem.pieces.empty() ? letters_of({problem.piece}) : "",
+                     where_cells(problem.where, problem.size, /*letters=*/true));
 }
 
 }  // namespace queens::cli

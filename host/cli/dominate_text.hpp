@@ -1,4 +1,4 @@
-// Domination results as text, JSON and CSV.
+// Domination results as text and CSV.
 #pragma once
 
 #include <string>
@@ -15,9 +15,10 @@ std::string rules_name(const DominateProblem& problem);
 std::string headline(const DominateResult& result);
 
 // The headline, the counts for each number of safe squares, and the boards.
-std::string report_text(const DominateResult& result, bool colour);
+void print_report(const DominateResult& result, bool colour);
 
-std::string json_line(const DominateResult& result);
+// How many boards are shown, and how to get the rest. Empty if that is all of them.
+std::string boards_left_out(const DominateResult& result);
 
 extern const char* const dominate_csv_header;
 std::string csv_line(const DominateResult& result);

@@ -1,16 +1,15 @@
 // The commands that read journals: status, merge and audit.
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "config.hpp"
 #include "host/cli/print_count.hpp"
 #include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
+#include "host/cli/streams.hpp"
 #include "queens/errors.hpp"
 #include "queens/journal.hpp"
+#include "queens/json.hpp"
 
 namespace queens::cli {
 namespace {
@@ -31,28 +30,6 @@ void print_subtotals(const std::filesystem::path& journal) {
     fmt::print("{},{},{},{},{},{},{},{},{}\n", csv_text(row.search.label), row.unit, cell(row.part), row.bound,
                cell(row.score), row.weight, row.stabilised, row.search.denominator, csv_text(row.sources));
   });
-}
-
-void print_as_json(const JournalStatus& journal) {
-  nlohmann::ordered_json line{{"command", journal.command},
-                              {"job", nlohmann::ordered_json::parse(journal.description)},
-                              {"running", journal.running}};
-  if (journal.shard) line["shard"] = fmt::format("{}/{}", journal.shard->index, journal.shard->count);
-  line["searches"] = nlohmann::ordered_json::array();
-  for (const SearchStatus& search : journal.searches) {
-    line["searches"].push_back({{"label", search.label},
-                                {"state", search.state},
-                                {"units", search.units},
-                                {"share_done", search.share_done},
-                                {"seconds", search.seconds},
-                                {"units_per_second", search.units_per_second},
-                                {"seconds_left", search.seconds_left ? nlohmann::ordered_json(*search.seconds_left)
-                                                                     : nlohmann::ordered_json()}});
-  }
-  line["devices"] = journal.devices;
-  line["mismatches"] = journal.mismatches;
-  line["version"] = config::version;
-  fmt::print("{}\n", line.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
 }
 
 void print_as_text(const JournalStatus& journal) {
@@ -76,7 +53,7 @@ void run_status(const Arguments& arguments) {
   const std::string format = arguments.choice("--format", {"text", "json", "csv"});
   const std::filesystem::path journal = arguments.text("JOURNAL");
   if (format == "csv") print_subtotals(journal);
-  if (format == "json") print_as_json(journal_status(journal));
+  if (format == "json") fmt::print("{}\n", to_json(journal_status(journal)));
   if (format == "text") print_as_text(journal_status(journal));
 }
 
@@ -85,11 +62,6 @@ void run_merge(const Arguments& arguments) {
   const std::filesystem::path output = arguments.has("--output") ? arguments.text("--output") : "";
   if (arguments.has("--output") && output.empty()) throw InputError("--output needs the name of a file");
 
-  // Each journal takes two descriptors, and a job array may have thousands.
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
   // Each printer takes its own formats, so only the one that the job calls for is made.
   std::function<void(const CountResult&)> counts;
   std::optional<DominatePrinter> placements;
@@ -110,7 +82,7 @@ void run_merge(const Arguments& arguments) {
   }
   if (output.empty()) throw std::runtime_error("no total: " + report.missing);
   if (arguments.has("--quiet")) return;
-  fmt::print(stderr, "queens: wrote {}, but there is no total yet: {}\n", output.string(), report.missing);
+  note(fmt::format("wrote {}, but there is no total yet: {}", output.string(), report.missing));
 }
 
 void run_audit(const Arguments& arguments) {
@@ -135,41 +107,41 @@ void run_audit(const Arguments& arguments) {
 
 const Option journal_option{"JOURNAL", "", "A journal that count, dominate or sweep kept", true};
 
-const Registration status_command({
-    70,
-    "status",
-    "Show how far a journal's run has come, also while it runs",
-    "  $ queens status q26.journal\n  count, running\n  26x26: unfinished, 41.2% done in 6 h 10 min, 1.52 units/s, 8 h "
-    "48 min left",
-    {journal_option, {"--format", "text|json|csv", "csv lists every subtotal"}},
-    run_status,
-});
-
-const Registration merge_command({
-    71,
-    "merge",
-    "Add up the journals of shards, and print what the unsplit run would have",
-    "  $ queens count 12 --shard 0/2 --journal a\n  $ queens count 12 --shard 1/2 --journal b\n  $ queens merge a b\n"
-    "  12x12: 14200 solutions (split, cpu)",
-    {{"JOURNAL", "", "Journals of the same job; they may overlap", true, true},
-     {"--output", "JOURNAL", "Also write them as one new journal, which resumes under any sharding"},
-     {"--format", "FORMAT", "Any that the job's own command takes"},
-     {"--value", "QUANTITY", "The quantity in a b-file"},
-     {"--quiet", "", "No notes"}},
-    run_merge,
-});
-
-const Registration audit_command({
-    72,
-    "audit",
-    "Recompute a journal's units by reference code",
-    "  $ queens count 12 --journal j\n  $ queens audit j --sample 5",
-    join({{journal_option,
-           {"--sample", "M|all", "How many units to draw at random; the default is all"},
-           {"--redo", "HOST:DEVICE", "Instead, discard this device's work, so that the run redoes it", false, true}},
-          resource_options()}),
-    run_audit,
-});
-
 }  // namespace
+
+Command status_command() {
+  return {"status",
+          "Show how far a journal's run has come, also while it runs",
+          "  $ queens status q26.journal\n  count, running\n  26x26: unfinished, 41.2% done in 6 h 10 min, 1.52 "
+          "units/s, 8 h "
+          "48 min left",
+          {journal_option, {"--format", "text|json|csv", "csv lists every subtotal"}},
+          run_status};
+}
+
+Command merge_command() {
+  return {
+      "merge",
+      "Add up the journals of shards, and print what the unsplit run would have",
+      "  $ queens count 12 --shard 0/2 --journal a\n  $ queens count 12 --shard 1/2 --journal b\n  $ queens merge a b\n"
+      "  12x12: 14200 solutions (split, cpu)",
+      {{"JOURNAL", "", "Journals of the same job; they may overlap", true, true},
+       {"--output", "JOURNAL", "Also write them as one new journal, which resumes under any sharding"},
+       {"--format", "FORMAT", "Any that the job's own command takes"},
+       {"--value", "QUANTITY", "The quantity in a b-file"},
+       {"--quiet", "", "No notes"}},
+      run_merge};
+}
+
+Command audit_command() {
+  return {
+      "audit", "Recompute a journal's units by reference code",
+      "  $ queens count 12 --journal j\n  $ queens audit j --sample 5",
+      join({{journal_option,
+             {"--sample", "M|all", "How many units to draw at random; the default is all"},
+             {"--redo", "HOST:DEVICE", "Instead, discard this device's work, so that the run redoes it", false, true}},
+            resource_options()}),
+      run_audit};
+}
+
 }  // namespace queens::cli

@@ -9,9 +9,9 @@
 
 #include "host/cli/output_stream.hpp"
 #include "host/cli/peaceful_options.hpp"
-#include "host/model/notation.hpp"
 #include "host/pictures/picture.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
@@ -149,21 +149,20 @@ void run_list(const Arguments& arguments) {
   out.flush();
 }
 
-const Registration list_command({
-    11,
-    "list",
-    "Print every way to place queens so that none attacks another",
-    "  $ queens list 8 --limit 2\n  0 4 7 5 2 6 1 3\n  0 5 7 2 6 3 1 4",
-    join({{{"SIZE", "", "8, or 5x12 (rows x columns)", true},
-           {"--unique", "", "Only the first solution of each class under rotation and reflection"}},
-          peaceful_options(),
-          {{"--limit", "M", "Stop after this many"},
-           {"--format", "text|json|csv|fen|grid|svg", "How to print the solutions"},
-           {"--backend", "auto|cpu", "A list is made on the CPU"},
-           {"--threads", "T", "CPU threads; the default is every core"},
-           {"--quiet", "", "Print only the solutions, as this command always does"}}}),
-    run_list,
-});
-
 }  // namespace
+
+Command list_command() {
+  return {"list", "Print every way to place queens so that none attacks another",
+          "  $ queens list 8 --limit 2\n  0 4 7 5 2 6 1 3\n  0 5 7 2 6 3 1 4",
+          join({{{"SIZE", "", "8, or 5x12 (rows x columns)", true},
+                 {"--unique", "", "Only the first solution of each class under rotation and reflection"}},
+                peaceful_options(),
+                {{"--limit", "M", "Stop after this many"},
+                 {"--format", "text|json|csv|fen|grid|svg", "How to print the solutions"},
+                 {"--backend", "auto|cpu", "A list is made on the CPU"},
+                 {"--threads", "T", "CPU threads; the default is every core"},
+                 {"--quiet", "", "Print only the solutions, as this command always does"}}}),
+          run_list};
+}
+
 }  // namespace queens::cli

@@ -2,12 +2,13 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
 #include "host/cli/command.hpp"
 #include "host/cli/help.hpp"
-#include "host/cli/run_display.hpp"
+#include "host/cli/streams.hpp"
 #include "queens/errors.hpp"
 
 namespace queens::cli {
@@ -65,10 +66,17 @@ void run(int argc, char** argv) {
   throw InputError("no command given; try `queens count 8`, or `queens --help`");
 }
 
-int fail(const std::exception& error, int status) {
+int fail(std::string_view why, int status) {
   std::fflush(stdout);
-  if (!is_silent()) std::fprintf(stderr, "queens: %s\n", error.what());
+  note(why);
   return status;
+}
+
+// fmt has its own words for a failed write. A reader that has left wants no message.
+int fail_in_system(const std::system_error& error) {
+  if (std::ferror(stdout) == 0) return fail(error.what(), 1);
+  if (error.code() == std::errc::broken_pipe) return 128 + SIGPIPE;
+  return fail("cannot write the result: " + error.code().message(), 1);
 }
 
 }  // namespace
@@ -77,18 +85,21 @@ int fail(const std::exception& error, int status) {
 int main(int argc, char** argv) {
   using namespace queens;
   try {
+    cli::guard_streams();
     cli::run(argc, argv);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-      throw std::runtime_error(fmt::format("cannot write the result: {}", std::strerror(errno)));
-    }
+    cli::flush_results();
     return 0;
   } catch (const InputError& error) {
-    return cli::fail(error, 2);
+    return cli::fail(error.what(), 2);
   } catch (const Mismatch& error) {
-    return cli::fail(error, 3);
+    return cli::fail(error.what(), 3);
   } catch (const Stopped& error) {
-    return cli::fail(error, 75);
+    return cli::fail(error.what(), 75);
+  } catch (const std::bad_alloc&) {
+    return cli::fail("ran out of memory; lower --memory or --threads, or raise the limit that `ulimit -v` shows", 1);
+  } catch (const std::system_error& error) {
+    return cli::fail_in_system(error);
   } catch (const std::exception& error) {
-    return cli::fail(error, 1);
+    return cli::fail(error.what(), 1);
   }
 }

@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <system_error>
 
 namespace queens::cli {
 
-OutputStream::OutputStream() : buffer_(capacity + most_room) { std::signal(SIGPIPE, SIG_IGN); }
+OutputStream::OutputStream() : buffer_(capacity + most_room) {}
 
 void OutputStream::write(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); at += most_room)

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <nlohmann/json.hpp>
 
-#include "config.hpp"
+#include "host/cli/streams.hpp"
 #include "host/cli/where_text.hpp"
-#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
+#include "queens/json.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
@@ -40,34 +40,16 @@ std::string text_line(const CountResult& result) {
                      result.report.backend);
 }
 
-std::string json_line(const CountResult& result) {
-  const CountProblem& problem = result.problem;
-  nlohmann::ordered_json line;
-  line["rows"] = problem.size.rows;
-  line["columns"] = problem.size.columns;
-  line["complete"] = result.complete;
-  if (result.solutions) line["solutions"] = to_string(*result.solutions);
-  if (result.classes) line["classes"] = to_string(*result.classes);
-  line["method"] = name_of(problem.method);
-  line["backend"] = result.report.backend;
-  line["seconds"] = result.report.seconds;
-  if (result.report.resumed_seconds > 0) line["resumed_seconds"] = result.report.resumed_seconds;
-  if (problem.method == CountMethod::split) line["variant"] = problem.variant;
-  line["queens"] = *problem.queens;
-  line["torus"] = problem.torus;
-  add_where(problem.where, problem.size, /*letters=*/false, line);
-  line["version"] = config::version;
-  return line.dump();
-}
-
-constexpr std::string_view csv_header = "rows,columns,queens,torus,complete,solutions,classes,method,backend,seconds";
+constexpr std::string_view csv_header =
+    "rows,columns,queens,torus,complete,solutions,classes,method,backend,seconds,place,forbid,only";
 
 std::string csv_line(const CountResult& result) {
   const CountProblem& problem = result.problem;
   const auto cell = [](const std::optional<Count>& count) { return count ? to_string(*count) : ""; };
-  return fmt::format("{},{},{},{},{},{},{},{},{},{:.6f}", problem.size.rows, problem.size.columns, *problem.queens,
+  return fmt::format("{},{},{},{},{},{},{},{},{},{:.6f},{}", problem.size.rows, problem.size.columns, *problem.queens,
                      problem.torus, result.complete, cell(result.solutions), cell(result.classes),
-                     name_of(problem.method), result.report.backend, result.report.seconds);
+                     name_of(problem.method), result.report.backend, result.report.seconds,
+                     where_cells(problem.where, problem.size, /*letters=*/false));
 }
 
 }  // namespace
@@ -85,21 +67,14 @@ std::function<void(const CountResult&)> count_printer(const Arguments& arguments
     if (format == "csv" && first) fmt::print("{}\n", csv_header);
     first = false;
     if (format == "csv") fmt::print("{}\n", csv_line(result));
-    if (format == "json") fmt::print("{}\n", json_line(result));
+    if (format == "json") fmt::print("{}\n", to_json(result));
     if (format == "text") fmt::print("{}\n", text_line(result));
     if (format == "bfile" && proved) {
       const Count term = lists_classes(arguments, result.problem) ? *result.classes : *result.solutions;
       fmt::print("{} {}\n", result.problem.size.rows, to_string(term));
     }
-    // The next problem of a range may take days.
-    std::fflush(stdout);
-
-    // On stderr, so that the same question always gives the same text.
-    const RunReport& report = result.report;
-    if (format == "text" && !arguments.has("--quiet") && report.seconds + report.resumed_seconds >= 1) {
-      const std::string earlier = fmt::format(", after {:.1f} s in earlier runs", report.resumed_seconds);
-      fmt::print(stderr, "took {:.1f} s{}\n", report.seconds, report.resumed_seconds > 0 ? earlier : "");
-    }
+    flush_results();
+    if (format == "text" && !arguments.has("--quiet")) say_time_taken(result.report, name_of(result.problem.method));
   };
 }
 

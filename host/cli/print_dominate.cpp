@@ -7,11 +7,12 @@
 #include "host/cli/colour.hpp"
 #include "host/cli/dominate_text.hpp"
 #include "host/cli/run_options.hpp"
+#include "host/cli/streams.hpp"
 #include "host/cli/sweep_table.hpp"
-#include "host/model/dominate_problem.hpp"
-#include "host/model/notation.hpp"
 #include "host/pictures/picture.hpp"
 #include "queens/errors.hpp"
+#include "queens/json.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
@@ -38,6 +39,7 @@ std::string sheet_svg(const std::vector<DominateResult>& results) {
 DominatePrinter::DominatePrinter(const Arguments& arguments, bool is_sweep)
     : is_sweep_(is_sweep),
       quiet_(arguments.has("--quiet")),
+      chose_show_(arguments.has("--show")),
       format_(is_sweep ? arguments.choice("--format", {"text", "json", "csv", "svg"})
                        : arguments.choice("--format", {"text", "json", "csv", "bfile", "grid", "fen", "svg"})) {
   if (!arguments.has("--value")) return;
@@ -60,7 +62,7 @@ void DominatePrinter::print_term(const DominateResult& result) {
   if (terms_ended_) return;
   // A b-file may start at any n, but may have no gap.
   if (!is_count && !result.safe) {
-    if (!quiet_) fmt::print(stderr, "queens: no term for {}\n", headline(result));
+    note("no term for " + headline(result));
     terms_ended_ = printed_ > 0;
     return;
   }
@@ -70,29 +72,28 @@ void DominatePrinter::print_term(const DominateResult& result) {
   ++printed_;
 }
 
-// On stderr, so that the same question always gives the same text.
+// Boards alone do not show that some are missing, so --quiet drops that note only if --show asked for no more.
 void DominatePrinter::print_notes(const DominateResult& result) const {
-  const bool only_boards = format_ == "grid" || format_ == "fen";
-  if (only_boards && (result.boards_truncated || result.boards.empty())) {
-    fmt::print(stderr, "queens: {}{}\n", headline(result),
-               result.boards_truncated ? "; --show all gives every board" : "");
+  const bool only_boards = format_ == "grid" || format_ == "fen" || (format_ == "svg" && !is_sweep_);
+  if (only_boards && result.boards_truncated && (!quiet_ || !chose_show_ || result.boards_kept)) {
+    note(headline(result) + ". " + boards_left_out(result));
+  } else if (only_boards && result.boards.empty() && !quiet_) {
+    note(headline(result));
   }
-  const RunReport& report = result.report;
-  if (format_ != "text" || is_sweep_ || report.seconds + report.resumed_seconds < 1) return;
-  fmt::print(stderr, "took {} ({}, {}){}\n", duration_name(report.seconds), result.method, report.backend,
-             report.resumed_seconds > 0 ? ", after " + duration_name(report.resumed_seconds) + " in earlier runs" : "");
+  if (format_ == "text" && !is_sweep_ && !quiet_) say_time_taken(result.report, result.method);
 }
 
 void DominatePrinter::print(const DominateResult& result) {
   require_printable(result.problem);
   const Size size = result.problem.size;
   if (format_ == "bfile") print_term(result);
-  if (format_ == "json") fmt::print("{}\n", json_line(result));
+  if (format_ == "json") fmt::print("{}\n", to_json(result));
   if (format_ == "csv")
     fmt::print("{}{}\n", printed_++ == 0 ? std::string(dominate_csv_header) + '\n' : "", csv_line(result));
   if (format_ == "text" && is_sweep_) fmt::print("{}\n", headline(result));
   if (format_ == "text" && !is_sweep_) {
-    fmt::print("{}{}", printed_ > 0 ? "\n" : "", report_text(result, stdout_has_colour()));
+    if (printed_ > 0) fmt::print("\n");
+    print_report(result, stdout_has_colour());
     printed_ = static_cast<int>(result.boards.size());
   }
   for (const DominateBoard& board : result.boards) {
@@ -100,14 +101,14 @@ void DominatePrinter::print(const DominateResult& result) {
     if (format_ == "grid") fmt::print("{}{}", printed_++ > 0 ? "\n" : "", grid_text(size, board.placement));
   }
   if (format_ == "svg" || (format_ == "text" && is_sweep_)) kept_.push_back(result);
-  // The next problem may take days.
-  std::fflush(stdout);
-  if (!quiet_) print_notes(result);
+  flush_results();
+  print_notes(result);
 }
 
 void DominatePrinter::finish() const {
   if (kept_.empty()) return;
   fmt::print("{}", format_ == "text" ? '\n' + table_text(kept_) : is_sweep_ ? heat_map_svg(kept_) : sheet_svg(kept_));
+  flush_results();
 }
 
 }  // namespace queens::cli

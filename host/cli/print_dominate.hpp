@@ -27,6 +27,7 @@ class DominatePrinter {
 
   bool is_sweep_;
   bool quiet_;
+  bool chose_show_;
   std::string format_;
   std::string value_;  // of a b-file; empty for the problem's own default
   int printed_ = 0;

@@ -11,11 +11,11 @@
 #include <ctime>
 
 #include "host/cli/run_options.hpp"
+#include "host/cli/streams.hpp"
 
 namespace queens::cli {
 namespace {
 
-bool silent = false;
 bool bar_shown = false;
 std::atomic<std::time_t> first_signal = 0;
 
@@ -48,7 +48,8 @@ void on_signal(int number) {
   constexpr std::time_t patience = 2;
   const std::time_t now = std::time(nullptr);
   if (first_signal == 0) first_signal = now;
-  if (now - first_signal <= patience) return;
+  // Past the soft limit, the kernel sends SIGXCPU every second.
+  if (now - first_signal <= patience || number == SIGXCPU) return;
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -56,9 +57,9 @@ void on_signal(int number) {
 }  // namespace
 
 void show_on_stderr(RunOptions& options) {
-  options.on_note = [](const std::string& note) {
+  options.on_note = [](const std::string& text) {
     erase_bar();
-    std::fprintf(stderr, "queens: %s\n", note.c_str());
+    note(text);
   };
   const char* const terminal = std::getenv("TERM");
   if (isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb")) {
@@ -70,17 +71,12 @@ void cancel_on_signals(RunOptions& options) {
   struct sigaction action{};
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
-  for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+  for (const int number : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) sigaction(number, &action, nullptr);
+  // Under nohup a hang-up must go on being ignored.
+  struct sigaction inherited{};
+  if (sigaction(SIGHUP, nullptr, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+    sigaction(SIGHUP, &action, nullptr);
   options.cancelled = [] { return first_signal != 0; };
-  // A journal that reaches the file size limit should fail as on a full disk, with a message.
-  std::signal(SIGXFSZ, SIG_IGN);
 }
-
-void fall_silent() {
-  silent = true;
-  if (std::freopen("/dev/null", "w", stdout) == nullptr) throw std::runtime_error("cannot open /dev/null");
-}
-
-bool is_silent() { return silent; }
 
 }  // namespace queens::cli

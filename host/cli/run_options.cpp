@@ -8,8 +8,10 @@
 #include <cstdlib>
 
 #include "host/cli/run_display.hpp"
-#include "host/model/notation.hpp"
+#include "host/cli/streams.hpp"
 #include "queens/errors.hpp"
+#include "queens/json.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
@@ -27,6 +29,23 @@ std::optional<double> parse_quantity(const std::string& text, Suffixes suffixes)
     if (suffix == name) return value * scale;
   }
   return std::nullopt;
+}
+
+// As sbatch's --time: MM:SS, HH:MM:SS, D-HH, D-HH:MM or D-HH:MM:SS.
+std::optional<double> parse_clock_time(const std::string& text) {
+  const std::size_t dash = text.find('-');
+  const auto colons = std::ranges::count(text, ':');
+  if (colons > 2 || (colons == 0 && dash == std::string::npos)) return std::nullopt;
+  constexpr std::array<double, 4> scales{86400, 3600, 60, 1};
+  std::size_t field = dash != std::string::npos ? 0 : 3 - colons;
+  double seconds = 0;
+  for (const char *at = text.data(), *const end = at + text.size();; ++at, ++field) {
+    unsigned value = 0;
+    const auto [rest, error] = std::from_chars(at, end, value);
+    if (error != std::errc() || (rest != end && *rest != (field == 0 ? '-' : ':'))) return std::nullopt;
+    seconds += value * scales.at(field);
+    if ((at = rest) == end) return seconds > 0 ? std::optional(seconds) : std::nullopt;
+  }
 }
 
 std::uint64_t parse_memory(const std::string& text) {
@@ -77,7 +96,7 @@ std::filesystem::path state_folder() {
 Options resource_options() {
   return {{"--threads", "T", "CPU threads; the default is every core that the process may use"},
           {"--memory", "SIZE", "Host memory to work in, such as 4G; the default is a quarter of what is free"},
-          {"--time-limit", "TIME", "Stop after this long, such as 90s, 30m or 12h"},
+          {"--time-limit", "TIME", "Stop after this long, such as 90s, 12h, 23:50:00 or 2-00:00:00"},
           {"--quiet", "", "No progress bar and no notes"}};
 }
 
@@ -124,8 +143,11 @@ RunOptions read_run_options(const Arguments& arguments) {
 
 double read_duration(const Arguments& arguments, std::string_view name) {
   const std::string& text = arguments.text(name);
+  if (const auto seconds = parse_clock_time(text)) return *seconds;
   const auto seconds = parse_quantity(text, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}});
-  if (!seconds) throw InputError(fmt::format("{} must be a time such as 45s, 30m, 12h or 7d, not '{}'", name, text));
+  if (!seconds)
+    throw InputError(
+        fmt::format("{} must be a time such as 45s, 30m, 12h, 7d, 23:50:00 or 2-00:00:00, not '{}'", name, text));
   return *seconds;
 }
 
@@ -138,8 +160,7 @@ std::string memory_name(std::uint64_t bytes) { return fmt::format("{:.1f} GB", s
 
 void print_estimate(const Estimate& estimate, bool as_json) {
   if (as_json) {
-    fmt::print("{{\"estimated_seconds\":{:.4g},\"low\":{:.4g},\"high\":{:.4g}}}\n", estimate.seconds, estimate.low,
-               estimate.high);
+    fmt::print("{}\n", to_json(estimate));
   } else {
     fmt::print("Estimated time here: {} (from {} to {})\n", duration_name(estimate.seconds),
                duration_name(estimate.low), duration_name(estimate.high));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/cli/command.hpp"
-#include "host/model/notation.hpp"
+#include "queens/notation.hpp"
 #include "queens/run.hpp"
 
 namespace queens::cli {
@@ -17,7 +17,7 @@ RunOptions read_resource_options(const Arguments& arguments);
 // also silences stdout.
 RunOptions read_run_options(const Arguments& arguments);
 
-// `90`, `45s`, `30m`, `12h` or `7d`, in seconds.
+// `90`, `45s`, `30m`, `12h`, `7d` or a time as Slurm writes it, in seconds.
 double read_duration(const Arguments& arguments, std::string_view name);
 
 // For people: `1.52 units/s`.

@@ -7,12 +7,13 @@
 
 #include "config.hpp"
 #include "host/cli/command.hpp"
-#include "host/model/notation.hpp"
+#include "host/cli/streams.hpp"
 #include "queens/count.hpp"
 #include "queens/devices.hpp"
 #include "queens/dominate.hpp"
 #include "queens/errors.hpp"
 #include "queens/list.hpp"
+#include "queens/notation.hpp"
 #include "queens/solve.hpp"
 
 namespace queens::cli {
@@ -123,7 +124,7 @@ class SelfTest {
   void conclude(const std::string& question) {
     if (agreeing_ == 0) return;
     fmt::print("ok  {:<32} {}{}\n", question, answer_, agreeing_ > 1 ? fmt::format(" ({} agree)", agreeing_) : "");
-    std::fflush(stdout);
+    flush_results();
     agreeing_ = 0;
     ++passed_;
   }
@@ -165,15 +166,15 @@ void run_selftest(const Arguments& arguments) {
   fmt::print("all {} checks passed\n", test.passed());
 }
 
-const Registration selftest_command({
-    91,
-    "selftest",
-    "Check every method and backend against each other and the published values",
-    "  $ queens selftest | tail -n 1\n  all 34 checks passed",
-    {{"--backend", "auto|cpu|gpu", "auto tests every GPU beside the CPU, cpu none; gpu fails without one"},
-     {"--quick", "", "Small boards only"}},
-    run_selftest,
-});
-
 }  // namespace
+
+Command selftest_command() {
+  return {"selftest",
+          "Check every method and backend against each other and the published values",
+          "  $ queens selftest | tail -n 1\n  all 34 checks passed",
+          {{"--backend", "auto|cpu|gpu", "auto tests every GPU beside the CPU, cpu none; gpu fails without one"},
+           {"--quick", "", "Small boards only"}},
+          run_selftest};
+}
+
 }  // namespace queens::cli

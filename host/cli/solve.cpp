@@ -5,13 +5,14 @@
 #include <charconv>
 #include <limits>
 
-#include "config.hpp"
 #include "host/cli/board_options.hpp"
 #include "host/cli/colour.hpp"
 #include "host/cli/output_stream.hpp"
-#include "host/model/notation.hpp"
+#include "host/cli/streams.hpp"
 #include "host/pictures/picture.hpp"
 #include "queens/errors.hpp"
+#include "queens/json.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
@@ -40,16 +41,6 @@ void write_columns(const std::vector<int>& columns, char separator, OutputStream
   }
 }
 
-void write_json(const SolveProblem& problem, const SolveResult& result, OutputStream& out) {
-  out.write(
-      fmt::format(R"({{"rows":{0},"columns":{0},"queens":{1})", problem.size, result.queens.empty() ? "null" : "["));
-  write_columns(result.queens, ',', out);
-  out.write(fmt::format(R"({},"seed":{},"attempts":{},"method":"{}","version":"{}"}})"
-                        "\n",
-                        result.queens.empty() ? "" : "]", result.seed, result.attempts,
-                        problem.method == SolveMethod::shuffle ? "shuffle" : "repair", config::version));
-}
-
 void write_solution(const SolveProblem& problem, const SolveResult& result, const std::string& format,
                     OutputStream& out) {
   const Size size{problem.size, problem.size};
@@ -58,7 +49,7 @@ void write_solution(const SolveProblem& problem, const SolveResult& result, cons
     caption += fmt::format(", {} attempt{}", result.attempts, result.attempts == 1 ? "" : "s");
   }
   // These formats have no place for it.
-  if (format != "text" && format != "svg" && !problem.seed) fmt::print(stderr, "{}\n", caption);
+  if (format != "text" && format != "svg" && !problem.seed) say(caption);
 
   if (format == "csv" || (format == "text" && size.rows > max_side)) {
     if (format == "text") out.write(caption + "\n");
@@ -84,28 +75,30 @@ void run_solve(const Arguments& arguments) {
   const SolveResult result = solve(problem);
   OutputStream out;
   if (format == "json") {
-    write_json(problem, result, out);
+    write_json(problem, result, [&](std::string_view text) { out.write(text); });
+    out.write("\n");
   } else if (!result.queens.empty()) {
     write_solution(problem, result, format, out);
   } else {
-    fmt::print(format == "text" ? stdout : stderr, "{0}x{0}: there is no solution\n", problem.size);
+    const std::string none = fmt::format("{0}x{0}: there is no solution", problem.size);
+    if (format == "text") out.write(none + "\n");
+    if (format != "text") say(none);
   }
   out.flush();
 }
 
-const Registration solve_command({
-    12,
-    "solve",
-    "Find one way to place N queens on an N x N board",
-    "  $ queens solve 4 --place b4 --seed 1 --format fen\n  1Q2/3Q/Q3/2Q1",
-    join({{{"N", "", "From 1 to 1000000000; at most 32 with --place, --forbid or --only", true},
-           {"--seed", "S", "The same seed gives the same solution; the default is a fresh one"},
-           {"--method", "repair|shuffle", "A local search, or shuffling the columns until nothing clashes"},
-           {"--max-attempts", "M", "When shuffle gives up; the default is 200000000, and fewer past N = 32"}},
-          where_options(),
-          {{"--format", "text|json|csv|fen|grid|svg", "How to print the solution"}}}),
-    run_solve,
-});
-
 }  // namespace
+
+Command solve_command() {
+  return {"solve", "Find one way to place N queens on an N x N board",
+          "  $ queens solve 4 --place b4 --seed 1 --format fen\n  1Q2/3Q/Q3/2Q1",
+          join({{{"N", "", "From 1 to 1000000000; at most 32 with --place, --forbid or --only", true},
+                 {"--seed", "S", "The same seed gives the same solution; the default is a fresh one"},
+                 {"--method", "repair|shuffle", "A local search, or shuffling the columns until nothing clashes"},
+                 {"--max-attempts", "M", "When shuffle gives up; the default is 200000000, and fewer past N = 32"}},
+                where_options(),
+                {{"--format", "text|json|csv|fen|grid|svg", "How to print the solution"}}}),
+          run_solve};
+}
+
 }  // namespace queens::cli

@@ -8,9 +8,8 @@
 #include <map>
 
 #include "host/cli/dominate_text.hpp"
-#include "host/model/dominate_problem.hpp"
-#include "host/model/notation.hpp"
 #include "host/pictures/picture.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {

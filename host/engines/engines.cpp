@@ -69,9 +69,9 @@ struct Lines final : DividerOf<DominateProblem> {
         (posed.pieces.empty() ? is_queen(posed.piece) : std::ranges::all_of(posed.pieces, is_queen)) &&
         std::ranges::all_of(posed.where.place, is_queen, &PlacedPiece::piece);
     if (!queens_only) return "it takes only queens";
-    if (posed.attack.torus) return "it does not take --torus";
-    if (posed.most) return "it does not take --most";
-    if (posed.quadrants) return "it does not take --quadrants";
+    if (posed.attack.torus) return "it does not take `torus`";
+    if (posed.most) return "it does not take `most`";
+    if (posed.quadrants) return "it does not take `quadrants`";
     return lines::why_not(for_lines(posed));
   }
   double guess(int bound, double /*to_beat*/) override { return lines::guess_seconds(for_lines(problem), bound); }

@@ -116,7 +116,7 @@ void Auditor::inspect(Search& search, const Outline& outline, const Records& rec
     stop();
     run_threads(threads, work, poll, abandoned);
   } catch (const Stopped& reason) {
-    throw Stopped(fmt::format("{} after {} of {} units, all of which agreed; a smaller --sample ends sooner",
+    throw Stopped(fmt::format("{} after {} of {} units, all of which agreed; a smaller `sample` ends sooner",
                               reason.what(), report_.audited + done, sample_));
   } catch (const DeviceMismatch& mismatch) {
     throw Mismatch(journal_.accuse(mismatch));

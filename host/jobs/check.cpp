@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <array>
 
-#include "host/model/notation.hpp"
 #include "host/reference/position.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace {

@@ -9,6 +9,7 @@
 #include "host/jobs/jobs.hpp"
 #include "host/jobs/planner.hpp"
 #include "host/model/dominate_problem.hpp"
+#include "host/model/pieces.hpp"
 #include "host/model/published_domination.hpp"
 #include "host/model/where.hpp"
 #include "host/reference/position.hpp"
@@ -39,8 +40,9 @@ int most_worth_trying(const DominateProblem& problem) {
   if (!problem.independent) return room;
   // Each independent piece is safe under `total`, and each needs a line of its own if it slides.
   if (problem.attack.total) return std::min(room, *problem.max_safe);
-  if (problem.piece == Piece::queen || problem.piece == Piece::rook) return std::min({room, size.rows, size.columns});
-  return problem.piece == Piece::bishop ? std::min(room, size.rows + size.columns - 1) : room;
+  const u16 slides = row_of(problem.piece).slides;
+  if ((slides & straight_steps) == straight_steps) return std::min({room, size.rows, size.columns});
+  return (slides & diagonal_steps) != 0 ? std::min(room, size.rows + size.columns - 1) : room;
 }
 
 // Answers one problem of a job.
@@ -159,10 +161,10 @@ DominateRequest checked_request(std::span<const DominateProblem> problems, bool 
     const DominateProblem& problem = request.problems.emplace_back(checked(given, is_sweep));
     if (fits(problem)) require_method_applies(problem);
     if (problem.method == DominateMethod::reference && options.backend == Backend::gpu) {
-      throw InputError("--method reference runs only on the CPU");
+      throw InputError("`method` reference runs only on the CPU");
     }
     if (options.shard && problem.pieces.empty()) {
-      throw InputError("--shard needs the pieces, since no shard can refute a number alone: give --queens or --pieces");
+      throw InputError("`shard` needs the pieces, since no shard can refute a number alone: give `queens` or `pieces`");
     }
   }
   return request;
@@ -206,7 +208,7 @@ Estimate estimate(std::span<const DominateProblem> problems, const RunOptions& o
   const auto lacks_pieces = [](const DominateProblem& problem) { return checked(problem).pieces.empty(); };
   if (std::ranges::any_of(
           problems, [&](const DominateProblem& problem) { return problem.pieces.empty() && lacks_pieces(problem); })) {
-    throw InputError("--estimate needs the pieces, since the time depends on their number: give --queens or --pieces");
+    throw InputError("`estimate` needs the pieces, since the time depends on their number: give `queens` or `pieces`");
   }
   const DominateRequest request = checked_request(problems, problems.size() > 1, options);
   Runner runner(options, {"dominate", describe(request)});

@@ -7,7 +7,6 @@
 
 #include "host/model/dominate_problem.hpp"
 #include "host/model/where.hpp"
-#include "host/pictures/picture.hpp"
 #include "host/reference/dominate.hpp"
 #include "host/reference/position.hpp"
 #include "queens/errors.hpp"
@@ -26,7 +25,10 @@ std::vector<PlacedPiece> finishers_of(const DominateProblem& problem, const Domi
   const SquareSet allowed = allowed_squares(size, problem.where);
   Placement extended = board.placement;
   extended.emplace_back();
-  for (const Piece piece : {Piece::bishop, Piece::king, Piece::knight, Piece::rook}) {
+  std::vector<Piece> kinds = all_pieces();
+  std::erase(kinds, Piece::queen);
+  std::ranges::sort(kinds);
+  for (const Piece piece : kinds) {
     for (const Square square : board.safe_squares) {
       extended.back() = {square, piece};
       if (!allowed.contains(square) || !reference::safe_squares(size, extended, problem.attack).empty()) continue;

@@ -145,7 +145,7 @@ void require_method_applies(const DominateProblem& problem) {
   if (problem.method == DominateMethod::automatic) return;
   if (const auto why = engine_named(problem, name_of(problem.method)).why_not(problem)) {
     throw InputError(
-        fmt::format("--method {} does not apply, since {}; use --method squares", name_of(problem.method), *why));
+        fmt::format("`method` {} does not apply, since {}; use `method` squares", name_of(problem.method), *why));
   }
 }
 

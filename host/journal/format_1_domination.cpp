@@ -11,9 +11,9 @@
 #include "host/engines/squares/sampler.hpp"
 #include "host/journal/format_1_plans.hpp"
 #include "host/model/dominate_problem.hpp"
-#include "host/model/notation.hpp"
 #include "host/model/where.hpp"
 #include "host/reference/dominate.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::format_1 {
 namespace {

@@ -22,6 +22,11 @@ RunLock::RunLock(std::filesystem::path path, Mode mode) : path_(std::move(path))
   if (exists(status) && !is_regular_file(status)) throw InputError(fmt::format("{} is not a journal", path_.string()));
   const int flags = mode == Mode::look ? O_RDONLY : O_RDWR | (mode == Mode::create ? O_CREAT : 0);
   descriptor_ = open(path_.c_str(), flags | O_CLOEXEC, 0666);
+  // In the place of a closed standard stream, the journal would be written over by whatever the program prints.
+  if (const int low = descriptor_; low >= 0 && low <= STDERR_FILENO) {
+    descriptor_ = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(low);
+  }
   if (descriptor_ < 0) {
     const int error = errno;
     const std::string message = fmt::format("cannot open the journal {}: {}", path_.string(), std::strerror(error));

@@ -20,14 +20,14 @@ std::string_view name_of(CountMethod method) { return count_method_names.at(stat
 CountMethod count_method_named(std::string_view name) {
   const auto index = std::ranges::find(count_method_names, name) - count_method_names.begin();
   if (index == std::ssize(count_method_names)) {
-    throw InputError(fmt::format("the method must be one of split, backtrack, reference, not '{}'", name));
+    throw InputError(fmt::format("`method` must be one of split, backtrack, reference, not '{}'", name));
   }
   return static_cast<CountMethod>(index);
 }
 
 CountProblem checked(CountProblem problem) {
   problem.queens = puzzle_of(problem).queens;
-  if (problem.variant != 0 && problem.variant != 1) throw InputError("the variant must be 0 or 1");
+  if (problem.variant != 0 && problem.variant != 1) throw InputError("`variant` must be 0 or 1");
   if (problem.variant != 0 && problem.method == CountMethod::automatic) problem.method = CountMethod::split;
   if (problem.variant != 0 && problem.method != CountMethod::split) {
     throw InputError(

@@ -5,19 +5,15 @@
 #include <algorithm>
 #include <array>
 
-#include "host/model/notation.hpp"
 #include "host/model/where.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace {
 
-constexpr std::string_view by_strength = "QRBKN";
-constexpr std::array<std::string_view, 5> piece_names{"queen", "rook", "bishop", "king", "knight"};
 constexpr std::array<std::string_view, 4> method_names{"auto", "lines", "squares", "reference"};
 constexpr std::array<std::string_view, 3> bishops_names{"any", "opposite", "same"};
-
-size_t strength_rank(Piece piece) { return by_strength.find(static_cast<char>(piece)); }
 
 void require(bool holds, const std::string& message) {
   if (!holds) throw InputError(message);
@@ -40,62 +36,44 @@ void check_pieces(const DominateProblem& problem, bool is_cell) {
   for (const PlacedPiece placed : problem.where.place) {
     require(problem.pieces.empty() ||
                 std::ranges::count(problem.where.place, placed.piece, &PlacedPiece::piece) <= count(placed.piece),
-            fmt::format("--place puts down more {}s than the {} among the pieces", name_of(placed.piece),
+            fmt::format("`place` puts down more {}s than the {} among the pieces", name_of(placed.piece),
                         count(placed.piece)));
   }
-  require(!problem.quadrants || count(Piece::queen) == 4, "--quadrants needs exactly four queens among the pieces");
+  require(!problem.quadrants || count(Piece::queen) == 4, "`quadrants` needs exactly four queens among the pieces");
   require(problem.bishops == Bishops::any || count(Piece::bishop) == 2,
-          "--bishops needs exactly two bishops in --pieces");
+          "`bishops` needs exactly two bishops in `pieces`");
 }
 
 void check_rules(const DominateProblem& problem) {
   const Size size = problem.size;
   const std::string board = size_name(size);
   const bool even = size.rows % 2 == 0 && size.columns % 2 == 0;
-  require(!problem.quadrants || even, fmt::format("--quadrants needs a board with even sides, not {}", board));
-  require(!problem.attack.torus || size.is_square(), fmt::format("--torus needs a square board, not {}", board));
+  require(!problem.quadrants || even, fmt::format("`quadrants` needs a board with even sides, not {}", board));
+  require(!problem.attack.torus || size.is_square(), fmt::format("`torus` needs a square board, not {}", board));
   require(!problem.attack.torus || even || problem.bishops == Bishops::any,
-          "--bishops has no meaning on an odd torus, where every diagonal has both colours");
-  require(!problem.most || !problem.pieces.empty(), "--most needs the pieces: give --queens or --pieces");
-  require(!problem.most || !problem.max_safe, "--most looks for many safe squares, so it does not go with --max-safe");
-  require(problem.max_safe.value_or(0) >= 0, "--max-safe cannot be negative");
+          "`bishops` has no meaning on an odd torus, where every diagonal has both colours");
+  require(!problem.most || !problem.pieces.empty(), "`most` needs the pieces: give `queens` or `pieces`");
+  require(!problem.most || !problem.max_safe, "`most` looks for many safe squares, so it does not go with `max_safe`");
+  require(problem.max_safe.value_or(0) >= 0, "`max_safe` cannot be negative");
   require(!problem.first || !problem.every_placement,
-          "--first gives one board, so it does not go with --every-placement");
+          "`first` gives one board, so it does not go with `every_placement`");
 }
 
 }  // namespace
 
-std::vector<Piece> strongest_first(std::vector<Piece> pieces) {
-  std::ranges::sort(pieces, {}, strength_rank);
-  return pieces;
-}
-
-std::string letters_of(const std::vector<Piece>& pieces) {
-  std::string letters;
-  for (const Piece piece : pieces) letters += static_cast<char>(piece);
-  return letters;
-}
-
-std::string pieces_name(const std::vector<Piece>& pieces) {
-  if (pieces.empty()) return "no pieces";
-  if (std::ranges::count(pieces, pieces[0]) != std::ssize(pieces)) return letters_of(pieces);
-  return fmt::format("{} {}{}", pieces.size(), name_of(pieces[0]), pieces.size() == 1 ? "" : "s");
-}
-
-std::string_view name_of(Piece piece) { return piece_names.at(strength_rank(piece)); }
 std::string_view name_of(DominateMethod method) { return method_names.at(static_cast<size_t>(method)); }
 std::string_view name_of(Bishops bishops) { return bishops_names.at(static_cast<size_t>(bishops)); }
 
 DominateMethod dominate_method_named(std::string_view name) {
   const auto* const found = std::ranges::find(method_names, name);
   require(found != method_names.end(),
-          fmt::format("--method must be lines, squares or reference here, not '{}'", name));
+          fmt::format("`method` must be lines, squares or reference here, not '{}'", name));
   return static_cast<DominateMethod>(found - method_names.begin());
 }
 
 Bishops bishops_named(std::string_view name) {
   const auto* const found = std::ranges::find(bishops_names, name);
-  require(found != bishops_names.end(), fmt::format("--bishops must be opposite or same, not '{}'", name));
+  require(found != bishops_names.end(), fmt::format("`bishops` must be opposite or same, not '{}'", name));
   return static_cast<Bishops>(found - bishops_names.begin());
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "queens/dominate.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 
@@ -20,28 +21,9 @@ inline int score_or_safe(const DominateProblem& problem, int value) {
   return problem.most ? area_of(problem.size) - value : value;
 }
 
-// Q, R, B, K, N: by how many squares each attacks on a large board.
-std::vector<Piece> strongest_first(std::vector<Piece> pieces);
-
-// QQQQB.
-std::string letters_of(const std::vector<Piece>& pieces);
-
-// `4 queens`, or for unlike pieces their letters.
-std::string pieces_name(const std::vector<Piece>& pieces);
-std::string_view name_of(Piece piece);
-
-std::string_view name_of(DominateMethod method);
-std::string_view name_of(Bishops bishops);
-// Each throws InputError for an unknown name.
-DominateMethod dominate_method_named(std::string_view name);
-Bishops bishops_named(std::string_view name);
-
 // The same question in one standard form, with its lists sorted. Throws InputError if it makes no sense. A sweep's cell
 // may have more pieces than squares to put them on, and then has no placements.
 DominateProblem checked(DominateProblem problem, bool is_cell = false);
-
-// For people: `8x8, 4 queens`.
-std::string search_label(const DominateProblem& problem);
 
 // Whether the board has room for the pieces.
 bool fits(const DominateProblem& problem);

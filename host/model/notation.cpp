@@ -1,4 +1,4 @@
-#include "host/model/notation.hpp"
+#include "queens/notation.hpp"
 
 #include <fmt/format.h>
 
@@ -52,6 +52,38 @@ std::string square_name(Square square, Size size) {
   return file_name(square.column) + std::to_string(size.rows - square.row);
 }
 
+std::vector<std::string> names(const std::vector<Square>& squares, Size size) {
+  std::vector<std::string> all;
+  all.reserve(squares.size());
+  for (const Square square : squares) all.push_back(square_name(square, size));
+  return all;
+}
+
+std::vector<std::string> names(const std::vector<PlacedPiece>& pieces, Size size, bool letters) {
+  std::vector<std::string> all;
+  all.reserve(pieces.size());
+  for (const auto [square, piece] : pieces) {
+    all.push_back(std::string(letters ? 1 : 0, static_cast<char>(piece)) + square_name(square, size));
+  }
+  return all;
+}
+
+std::string fen(Size size, const Placement& pieces) {
+  std::string text;
+  auto next = pieces.begin();
+  for (int row = 0; row < size.rows; ++row) {
+    if (row > 0) text += '/';
+    int column = 0;
+    for (; next != pieces.end() && next->square.row == row; ++next) {
+      if (next->square.column > column) text += std::to_string(next->square.column - column);
+      text += static_cast<char>(next->piece);
+      column = next->square.column + 1;
+    }
+    if (column < size.columns) text += std::to_string(size.columns - column);
+  }
+  return text;
+}
+
 std::string counted(Count count, std::string_view noun) {
   return fmt::format("{} {}{}", to_string(count), noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
 }
@@ -101,14 +133,6 @@ std::vector<Size> parse_sizes(std::string_view text) {
   std::vector<Size> sizes;
   for (const int side : parse_range(text, 1, max_side, "a board's side")) sizes.push_back({side, side});
   return sizes;
-}
-
-Piece parse_piece(char letter) {
-  const auto upper = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  if (std::string_view("KQRBN").find(upper) == std::string_view::npos) {
-    throw InputError(fmt::format("'{}' is not a piece; use K, Q, R, B or N", letter));
-  }
-  return Piece{upper};
 }
 
 Square parse_square(std::string_view text, Size size) {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "host/model/dominate_problem.hpp"
-#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "host/model/notation.hpp"
 #include "host/model/where.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "host/model/notation.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace {
@@ -53,22 +53,6 @@ std::string board_text(const Picture& picture, bool colour) {
   text.append(margin + 2, ' ');
   for (int column = 0; column < size.columns; ++column) text += fmt::format("{:<{}} ", file_name(column), width);
   end_line();
-  return text;
-}
-
-std::string fen(Size size, const Placement& pieces) {
-  std::string text;
-  auto next = pieces.begin();
-  for (int row = 0; row < size.rows; ++row) {
-    if (row > 0) text += '/';
-    int column = 0;
-    for (; next != pieces.end() && next->square.row == row; ++next) {
-      if (next->square.column > column) text += std::to_string(next->square.column - column);
-      text += static_cast<char>(next->piece);
-      column = next->square.column + 1;
-    }
-    if (column < size.columns) text += std::to_string(size.columns - column);
-  }
   return text;
 }
 

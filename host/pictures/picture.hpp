@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "queens/board.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 
@@ -19,9 +19,6 @@ struct Picture {
 
 // The caption, then the board with its ranks and files, and a * on each safe square. Ends in a newline.
 std::string board_text(const Picture& picture, bool colour);
-
-// The piece placement field, such as Q7/4Q3/8/8/7Q/8/8/1Q6, with no newline. Linear in the pieces and the rows.
-std::string fen(Size size, const Placement& pieces);
 
 // A line per row, spaced: 1 for a queen, 0 for an empty square, and its letter for any other piece.
 std::string grid_text(Size size, const Placement& pieces);

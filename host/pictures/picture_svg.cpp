@@ -2,9 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
 
-#include "host/model/notation.hpp"
 #include "host/pictures/picture.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace {
@@ -12,37 +13,39 @@ namespace {
 constexpr int side = 40;    // of a square
 constexpr int margin = 30;  // round a board, holding its coordinates
 
-struct Outline {
-  Piece piece;
-  const char* path;
-};
-
 // Each stands on the same base, within one square.
 constexpr const char* base = "M10 31h20v3.5h-20z";
-constexpr Outline outlines[] = {
-    {Piece::queen,
-     "M12 29.5 6.5 13l7.3 9.5L13 10l4.9 11.5L20 8.5l2.1 13L27 10l-.8 12.5L33.5 13 28 29.5z"
-     "M4.5 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0M11 9a2 2 0 1 0 4 0a2 2 0 1 0-4 0M18 7.5a2 2 0 1 0 4 0a2 2 0 1 0-4 0"
-     "M25 9a2 2 0 1 0 4 0a2 2 0 1 0-4 0M31.5 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0"},
-    {Piece::king, "M12 29.5C2 19 11 11 18.7 17.5V11H15V8.4h3.7V5h2.6v3.4H25V11h-3.7v6.5C29 11 38 19 28 29.5z"},
-    {Piece::rook, "M13 29.5l1.5-13L11 14V7h4v3h3V7h4v3h3V7h4v7l-3.5 2.5 1.5 13z"},
-    {Piece::bishop,
-     "M14 29.5l2-4C9 20 14 13 20 9l2.5 2-4 7 1.6 1 4-6.4C27.5 16.5 29 21.5 24 25.5l2 4z"
-     "M17.8 7a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0"},
-    {Piece::knight, "M13 29.5c0-5 6-7 7-11l-5 2-3.5 3-4-3L14 11l1-5.5 4 3C28 9 30 19 29 29.5z"},
-};
+
+const char* outline_of(Piece piece) {
+  switch (piece) {
+    case Piece::queen:
+      return "M12 29.5 6.5 13l7.3 9.5L13 10l4.9 11.5L20 8.5l2.1 13L27 10l-.8 12.5L33.5 13 28 29.5z"
+             "M4.5 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0M11 9a2 2 0 1 0 4 0a2 2 0 1 0-4 0M18 7.5a2 2 0 1 0 4 0a2 2 0 1 0-4 0"
+             "M25 9a2 2 0 1 0 4 0a2 2 0 1 0-4 0M31.5 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0";
+    case Piece::king:
+      return "M12 29.5C2 19 11 11 18.7 17.5V11H15V8.4h3.7V5h2.6v3.4H25V11h-3.7v6.5C29 11 38 19 28 29.5z";
+    case Piece::rook:
+      return "M13 29.5l1.5-13L11 14V7h4v3h3V7h4v3h3V7h4v7l-3.5 2.5 1.5 13z";
+    case Piece::bishop:
+      return "M14 29.5l2-4C9 20 14 13 20 9l2.5 2-4 7 1.6 1 4-6.4C27.5 16.5 29 21.5 24 25.5l2 4z"
+             "M17.8 7a2.2 2.2 0 1 0 4.4 0a2.2 2.2 0 1 0-4.4 0";
+    case Piece::knight:
+      return "M13 29.5c0-5 6-7 7-11l-5 2-3.5 3-4-3L14 11l1-5.5 4 3C28 9 30 19 29 29.5z";
+  }
+  throw std::invalid_argument("there is no such piece");
+}
 
 std::string definitions(std::span<const Picture> pictures) {
   std::string text = fmt::format(
       "<defs>\n<pattern id=\"squares\" width=\"{0}\" height=\"{0}\" patternUnits=\"userSpaceOnUse\">"
       "<path d=\"M0 0h{1}v{0}h{1}v-{1}h-{0}z\" fill=\"#d5d9de\"/></pattern>\n",
       2 * side, side);
-  for (const Outline& outline : outlines) {
+  for (const Piece piece : all_pieces()) {
     const auto holds_it = [&](const Picture& picture) {
-      return std::ranges::find(picture.pieces, outline.piece, &PlacedPiece::piece) != picture.pieces.end();
+      return std::ranges::find(picture.pieces, piece, &PlacedPiece::piece) != picture.pieces.end();
     };
     if (std::ranges::none_of(pictures, holds_it)) continue;
-    text += fmt::format("<path id=\"{}\" d=\"{}{}\"/>\n", static_cast<char>(outline.piece), outline.path, base);
+    text += fmt::format("<path id=\"{}\" d=\"{}{}\"/>\n", static_cast<char>(piece), outline_of(piece), base);
   }
   return text + "</defs>\n";
 }

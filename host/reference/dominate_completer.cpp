@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/model/dominate_problem.hpp"
+#include "host/model/pieces.hpp"
 #include "host/reference/dominate.hpp"
 #include "host/reference/position.hpp"
 
@@ -24,7 +25,7 @@ const Completer::Squares& Completer::covers(PlacedPiece placed) {
   if (!is_new) return entry->second;
   entry->second = ~left_safe({placed}, true);
   const bool unlike = std::ranges::count(problem_.pieces, placed.piece) != std::ssize(problem_.pieces);
-  if (problem_.most && unlike && !problem_.attack.x_ray && placed.piece != Piece::knight) {
+  if (problem_.most && unlike && !problem_.attack.x_ray && row_of(placed.piece).slides != 0) {
     entry->second &= ~left_safe({{placed.square, Piece::king}}, true);
   }
   return entry->second;

@@ -1,6 +1,7 @@
 #include "host/reference/position.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace queens::reference {
 namespace {
@@ -15,15 +16,31 @@ Grid occupancy(Size size, const Placement& placement) {
   return occupied;
 }
 
-// One of each pair of opposite steps.
-std::vector<Square> steps_of(Piece piece) {
-  if (piece == Piece::rook) return {{0, 1}, {1, 0}};
-  if (piece == Piece::bishop) return {{1, 1}, {1, -1}};
-  if (piece == Piece::knight) return {{1, 2}, {1, -2}, {2, 1}, {2, -1}};
-  return {{0, 1}, {1, 0}, {1, 1}, {1, -1}};
-}
+struct Moves {
+  std::vector<Square> steps;  // one of each pair of opposite steps
+  bool slides = false;
+};
 
-bool slides(Piece piece) { return piece != Piece::king && piece != Piece::knight; }
+const Moves& moves_of(Piece piece) {
+  static const Moves queen{{{0, 1}, {1, 0}, {1, 1}, {1, -1}}, true};
+  static const Moves rook{{{0, 1}, {1, 0}}, true};
+  static const Moves bishop{{{1, 1}, {1, -1}}, true};
+  static const Moves king{queen.steps, false};
+  static const Moves knight{{{1, 2}, {1, -2}, {2, 1}, {2, -1}}, false};
+  switch (piece) {
+    case Piece::queen:
+      return queen;
+    case Piece::rook:
+      return rook;
+    case Piece::bishop:
+      return bishop;
+    case Piece::king:
+      return king;
+    case Piece::knight:
+      return knight;
+  }
+  throw std::invalid_argument("there is no such piece");
+}
 
 void drop_repeats(auto& items) {
   std::ranges::sort(items);
@@ -33,6 +50,7 @@ void drop_repeats(auto& items) {
 // Adds the squares that the piece reaches by this step or its opposite. On a torus some come twice.
 void walk(Size size, PlacedPiece placed, Square step, const Grid& occupied, AttackRules rules,
           std::vector<Square>& reached) {
+  const bool slides = moves_of(placed.piece).slides;
   for (const int sign : {1, -1}) {
     Square at = placed.square;
     do {
@@ -40,14 +58,14 @@ void walk(Size size, PlacedPiece placed, Square step, const Grid& occupied, Atta
       if (rules.torus) at = {(at.row + 2 * size.rows) % size.rows, (at.column + 2 * size.columns) % size.columns};
       if (!size.contains(at) || at == placed.square) break;
       reached.push_back(at);
-    } while (slides(placed.piece) && (rules.x_ray || occupied[at.row][at.column] == 0));
+    } while (slides && (rules.x_ray || occupied[at.row][at.column] == 0));
   }
 }
 
 std::vector<Square> attacked_by(Size size, PlacedPiece placed, const Grid& occupied, AttackRules rules) {
   std::vector<Square> reached;
   reached.reserve(4 * (size.rows + size.columns));
-  for (const Square step : steps_of(placed.piece)) walk(size, placed, step, occupied, rules, reached);
+  for (const Square step : moves_of(placed.piece).steps) walk(size, placed, step, occupied, rules, reached);
   return reached;
 }
 
@@ -89,11 +107,11 @@ std::vector<std::vector<int>> lines_crossing(Size size, const Placement& placeme
     for (const Square square : squares) ++crossing[square.row][square.column];
   };
   for (const PlacedPiece& placed : placement) {
-    if (!slides(placed.piece)) {
+    if (!moves_of(placed.piece).slides) {
       count_once(attacked_by(size, placed, nothing, rules), placed.square);
       continue;
     }
-    for (const Square step : steps_of(placed.piece)) {
+    for (const Square step : moves_of(placed.piece).steps) {
       std::vector<Square> line;
       walk(size, placed, step, nothing, rules, line);
       count_once(line, placed.square);

@@ -4,11 +4,11 @@
 
 #include <utility>
 
-#include "host/model/notation.hpp"
 #include "host/run/job_state.hpp"
 #include "host/run/mpi/followers.hpp"
 #include "host/run/progress.hpp"
 #include "host/run/worker_pool.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace {

@@ -60,7 +60,7 @@ Poll Runner::poll() {
 std::uint64_t Runner::memory() const { return state_->hardware.cpu_allocation().memory; }
 
 Estimate Runner::estimate(Search& search) {
-  if (state_->cluster != nullptr) throw InputError("--estimate times one process, so start it without mpirun or srun");
+  if (state_->cluster != nullptr) throw InputError("`estimate` times one process, so start it without mpirun or srun");
   const Outline outline = search.outline();
   const CostMap costs(search, outline.units, poll());
   const double share = options_.shard ? 1.0 / options_.shard->count : 1;

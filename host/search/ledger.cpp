@@ -31,7 +31,7 @@ Ledger::Ledger(const Search& search, const Outline& outline, std::size_t most_bo
 void Ledger::require_room_for(const Tally& tally) const {
   if (tally.boards() <= most_boards_) return;
   throw InputError(
-      fmt::format("{}: there are more boards to show than the {} that fit in memory; lower --show, or raise --memory",
+      fmt::format("{}: there are more boards to show than the {} that fit in memory; lower `show`, or raise `memory`",
                   outline_.label, most_boards_));
 }
 

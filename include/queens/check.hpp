@@ -53,4 +53,13 @@ CheckResult check(Size size, const Placement& pieces, AttackRules rules = {});
 // How many piece lines cross each square, in reading order, ignoring blocking. Up to longest_detailed_side.
 std::vector<int> count_attacks(Size size, const Placement& pieces, AttackRules rules = {});
 
+// A position with all that was asked about it.
+struct CheckedPosition {
+  const Position& position;
+  AttackRules rules;
+  CheckResult result;
+  std::vector<int> attacks;                            // if asked for
+  std::vector<std::pair<std::string, bool>> verdicts;  // on the rules that were asked about
+};
+
 }  // namespace queens

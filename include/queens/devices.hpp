@@ -29,7 +29,7 @@ std::string gpu_support();
 // Starts CUDA, which takes about half a second where there is a GPU.
 Gpus find_gpus();
 
-// What this process may use of the host, within its affinity mask and cgroup limits.
+// What this process may use of the host, within its affinity mask, its cgroup and its ulimits.
 struct Host {
   std::string name;
   int cores = 1;

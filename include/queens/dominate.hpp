@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "queens/board.hpp"
@@ -20,6 +21,12 @@ enum class DominateMethod { automatic, lines, squares, reference };
 
 // The colours of the squares under a set's two bishops.
 enum class Bishops { any, opposite, same };
+
+std::string_view name_of(DominateMethod method);
+std::string_view name_of(Bishops bishops);
+// Each throws InputError for an unknown name.
+DominateMethod dominate_method_named(std::string_view name);
+Bishops bishops_named(std::string_view name);
 
 inline constexpr std::size_t show_all = std::numeric_limits<std::size_t>::max();
 
@@ -45,6 +52,9 @@ struct DominateProblem {
 
   friend bool operator==(const DominateProblem&, const DominateProblem&) = default;
 };
+
+// For people: `8x8, 4 queens`.
+std::string search_label(const DominateProblem& problem);
 
 struct DominateBoard {
   Placement placement;

@@ -1,7 +1,7 @@
 #include "host/model/where.hpp"
 
-#include "host/model/notation.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace queens;

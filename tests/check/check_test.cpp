@@ -4,10 +4,10 @@
 #include <random>
 #include <set>
 
-#include "host/model/notation.hpp"
 #include "host/pictures/picture.hpp"
 #include "host/reference/position.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 #include "tests/support/catch.hpp"
 
 using namespace queens;

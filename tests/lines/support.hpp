@@ -7,8 +7,8 @@
 #include <random>
 
 #include "host/engines/lines/lines.hpp"
-#include "host/model/notation.hpp"
 #include "host/model/where.hpp"
+#include "queens/notation.hpp"
 #include "tests/support/catch.hpp"
 
 template <>

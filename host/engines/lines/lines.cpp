@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "host/engines/lines/workers.hpp"
-#include "host/model/notation.hpp"
 #include "host/model/where.hpp"
 #include "kernels/lines.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::lines {
 namespace {

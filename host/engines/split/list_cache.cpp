@@ -44,7 +44,7 @@ void ListCache::prepare(u64 memory, int workers) {
   slice_ = std::max(least_slice, (memory / 4 - std::min(memory / 4, growing)) / planned_bytes);
   const u64 planner = growing + planned_bytes * std::min(slice_, needs.longest_tiled);
   if (memory < needs.worker + planner) {
-    throw InputError(fmt::format("this count needs {}M of memory at least, and has {}M; raise --memory",
+    throw InputError(fmt::format("this count needs {}M of memory at least, and has {}M; raise `memory`",
                                  divide_up<u64>(needs.worker + planner, 1 << 20), memory >> 20));
   }
   planners_ = std::clamp<u64>(memory / 4 / planner, 1, std::max<u64>(most_planners, workers));

@@ -53,7 +53,7 @@ void Recorder::add(Node node) {
   Found& found = by_score_[node_score];
   const Weights weights = recording_->completions.weigh(node, *anchor_);
   if (weights.stabilised > largest_part_weight - found.weights.stabilised) {
-    throw InputError("there are too many placements to count in 128 bits; --first gives one without counting");
+    throw InputError("there are too many placements to count in 128 bits; `first` gives one without counting");
   }
   found.weights.weight += weights.weight;
   found.weights.stabilised += weights.stabilised;

@@ -4,33 +4,17 @@
 
 #include "common/squares/moves.hpp"
 #include "host/model/dominate_problem.hpp"
+#include "host/model/pieces.hpp"
 #include "host/model/where.hpp"
 
 namespace queens::squares {
 namespace {
 
-constexpr std::array<Square, direction_count> steps{{{0, 1},
-                                                     {0, -1},
-                                                     {1, 0},
-                                                     {-1, 0},
-                                                     {1, 1},
-                                                     {-1, -1},
-                                                     {1, -1},
-                                                     {-1, 1},
-                                                     {1, 2},
-                                                     {-1, -2},
-                                                     {1, -2},
-                                                     {-1, 2},
-                                                     {2, 1},
-                                                     {-2, -1},
-                                                     {2, -1},
-                                                     {-2, 1}}};
+static_assert(steps.size() == direction_count && piece_table.size() <= max_kinds);
 
 Kind kind_for(Piece piece) {
-  if (piece == Piece::queen) return {0x00ff, 0x00ff};
-  if (piece == Piece::rook) return {0x000f, 0x000f};
-  if (piece == Piece::bishop) return {0x00f0, 0x00f0};
-  return {static_cast<u16>(piece == Piece::king ? 0x00ff : 0xff00), 0};
+  const PieceRow& row = row_of(piece);
+  return {static_cast<u16>(row.slides | row.leaps), row.slides};
 }
 
 int number_of(Square square, Size size) { return square.row * size.columns + square.column; }

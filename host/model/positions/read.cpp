@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "host/model/notation.hpp"
 #include "host/model/positions/text.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace reading {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "host/model/notation.hpp"
 #include "host/model/positions/text.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::reading {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "host/model/notation.hpp"
 #include "host/model/positions/text.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::reading {
 namespace {

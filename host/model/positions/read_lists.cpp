@@ -5,9 +5,9 @@
 #include <cctype>
 #include <charconv>
 
-#include "host/model/notation.hpp"
 #include "host/model/positions/text.hpp"
 #include "queens/errors.hpp"
+#include "queens/notation.hpp"
 
 namespace queens::reading {
 namespace {

@@ -29,7 +29,7 @@ Hardware::Hardware(const RunOptions& options, Sharing sharing)
       gpu_allowed_(options.backend != Backend::cpu),
       wanted_(options.devices),
       local_rank_(sharing.gpus) {
-  if (gpu_demanded_ && !gpu_allowed_) throw InputError("--devices names GPUs, so it cannot go with --backend cpu");
+  if (gpu_demanded_ && !gpu_allowed_) throw InputError("`devices` names GPUs, so it cannot go with `backend` cpu");
   if (options.threads < 0) throw InputError("the number of threads cannot be negative");
   const Host host = find_host();
   host_name_ = host.name;

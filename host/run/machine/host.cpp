@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -47,6 +48,18 @@ void apply(const fs::path& group, bool version_2, Limits& limits) {
   }
 }
 
+// `ulimit -v` and `ulimit -d` count addresses, of which each thread reserves a stack and a heap of its own.
+void apply_ulimit(int resource, const std::string& usage, Limits& limits) {
+  constexpr double per_thread = 72 << 20;
+  rlimit limit{};
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  const double room =
+      std::max(0.0, static_cast<double>(limit.rlim_cur) - 1024 * number_after(usage, "/proc/self/status"));
+  limits.cores =
+      std::min({limits.cores, static_cast<double>(allowed_cores().size()), std::floor(room / 2 / per_thread)});
+  limits.memory = std::min(limits.memory, room - limits.cores * per_thread);
+}
+
 }  // namespace
 
 Limits cgroup_limits(const fs::path& membership, const fs::path& mount) {
@@ -78,7 +91,9 @@ std::vector<int> allowed_cores() {
 Host find_host() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
-  const Limits limits = cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+  Limits limits = cgroup_limits("/proc/self/cgroup", "/sys/fs/cgroup");
+  apply_ulimit(RLIMIT_AS, "VmSize:", limits);
+  apply_ulimit(RLIMIT_DATA, "VmData:", limits);
   const double cores = std::min(static_cast<double>(allowed_cores().size()), std::ceil(limits.cores));
   const double memory = std::min(1024 * number_after("MemAvailable:", "/proc/meminfo"), limits.memory);
   return {name.data(), std::max(1, static_cast<int>(cores)), static_cast<std::uint64_t>(memory)};

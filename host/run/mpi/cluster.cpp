@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "config.hpp"
-#include "host/model/notation.hpp"
+#include "queens/notation.hpp"
 
 namespace queens {
 namespace {

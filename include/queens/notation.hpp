@@ -1,4 +1,4 @@
-// Names for sizes, squares and sets of squares, in both directions. Each parser throws InputError.
+// Names for sizes, pieces, squares and sets of squares, in both directions. Each parser throws InputError.
 #pragma once
 
 #include <string>
@@ -13,6 +13,23 @@ namespace queens {
 std::string size_name(Size size);                   // 5x12
 std::string file_name(int column);                  // a to z, then aa
 std::string square_name(Square square, Size size);  // a1 is the bottom left
+
+std::vector<std::string> names(const std::vector<Square>& squares, Size size);
+// `Qd4`, or without `letters` just `d4`.
+std::vector<std::string> names(const std::vector<PlacedPiece>& pieces, Size size, bool letters = true);
+
+// The piece placement field, such as Q7/4Q3/8/8/7Q/8/8/1Q6, with no newline. Linear in the pieces and the rows.
+std::string fen(Size size, const Placement& pieces);
+
+// The strongest first: by how many squares each attacks on a large board.
+std::vector<Piece> all_pieces();
+std::vector<Piece> strongest_first(std::vector<Piece> pieces);
+// As chess lists them: the king, and then the strongest first.
+std::vector<Piece> pieces_by_rank();
+
+std::string_view name_of(Piece piece);
+std::string letters_of(const std::vector<Piece>& pieces);   // QQQQB
+std::string pieces_name(const std::vector<Piece>& pieces);  // `4 queens`, or for unlike pieces their letters
 
 // `1 queen`, `2 classes`.
 std::string counted(Count count, std::string_view noun);
