@@ -12,7 +12,7 @@ namespace queens::gpu {
 
 struct Setting {
   int value = 0;
-  std::vector<int> choices;
+  std::vector<int> choices;  // once it has been asked for
 };
 using Settings = std::map<std::string, Setting>;
 
@@ -25,7 +25,9 @@ inline int tuning(const std::string& name, int usual, std::initializer_list<int>
   if (const char* const text = std::getenv(("QUEENS_TUNE_" + name).c_str())) {
     return static_cast<int>(std::clamp<long>(std::strtol(text, nullptr, 10), std::min(choices), std::max(choices)));
   }
-  return thread_settings.try_emplace(name, Setting{usual, choices}).first->second.value;
+  Setting& setting = thread_settings.try_emplace(name, Setting{usual}).first->second;
+  setting.choices = choices;
+  return setting.value;
 }
 
 }  // namespace queens::gpu

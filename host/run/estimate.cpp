@@ -120,7 +120,10 @@ Estimate sample_time(Search& search, const Outline& outline, const CostMap& cost
   if (outline.units == 0) return {};
   search.prepare(allocation.memory, static_cast<int>(allocation.members.size()));
   Sampler sampler(search, outline, costs, allocation, seconds);
-  run_threads(allocation.members.size(), [&](std::size_t member) { sampler.work(member); }, poll, sampler.abandoned);
+  run_threads(
+      allocation.members.size(),
+      [&](std::size_t member) { allocation.run_member(member, [&] { sampler.work(member); }); }, poll,
+      sampler.abandoned);
   return sampler.result();
 }
 

@@ -19,7 +19,7 @@ void Queue::put(const Spans& spans) {
 
 Spans Queue::cut(const ChunkRequest& request) {
   double cost = request.cost;
-  if (const int rivals = request.rivals * ranks_; rivals > 1) {
+  if (const double rivals = request.rivals * ranks_; rivals > 1) {
     cost = std::min(cost, std::max(request.least, (cost_left_ + expected_) / (2 * rivals)));
   }
   Spans chunk;
@@ -53,6 +53,16 @@ Spans Queue::take_all() {
   const std::scoped_lock lock(mutex_);
   cost_left_ = 0;
   return std::exchange(waiting_, {}).spans();
+}
+
+void Queue::wait(Seconds longest) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, longest, [&] { return closed() || !waiting_.empty(); });
+}
+
+double Queue::cost_to_come() const {
+  const std::scoped_lock lock(mutex_);
+  return (cost_left_ + expected_) / ranks_;
 }
 
 double Queue::cost_left() const {

@@ -6,14 +6,15 @@
 #include <mutex>
 
 #include "host/search/cost_map.hpp"
+#include "host/search/stopwatch.hpp"
 
 namespace queens {
 
 // How much a taker wants, in cost.
 struct ChunkRequest {
   double cost = 0;
-  double least = 0;  // chunks shrink toward the end of the search, but not below this
-  int rivals = 1;    // how many in this process take from the queue
+  double least = 0;   // chunks shrink toward the end of the search, but not below this
+  double rivals = 1;  // how many like the taker this process is worth
   std::uint64_t most_units = UINT32_MAX;
 };
 
@@ -27,8 +28,12 @@ class Queue {
   Spans take(const ChunkRequest& request);
   Spans take_if_any(const ChunkRequest& request);
   Spans take_all();
+  // Until there is work, or the queue is closed.
+  void wait(Seconds longest);
 
   double cost_left() const;
+  // What this process can expect of all that is left.
+  double cost_to_come() const;
   // On a rank that borrows its work: the cost that the lender still holds.
   void expect(double cost);
 
@@ -45,6 +50,7 @@ class Queue {
   std::uint64_t work() const { return work_; }
 
   const CostMap& costs() const { return costs_; }
+  int ranks() const { return ranks_; }
 
  private:
   Spans cut(const ChunkRequest& request);

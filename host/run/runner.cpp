@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "host/run/estimate.hpp"
+#include "host/run/estimate_devices.hpp"
 #include "host/run/job_state.hpp"
 #include "host/search/bytes.hpp"
 #include "host/search/callbacks.hpp"
@@ -67,7 +67,7 @@ Estimate Runner::estimate(Search& search) {
   // A job has several searches, and its estimate should come within a minute, or within its time limit.
   const double allowed = std::min(40.0, options_.time_limit.value_or(40));
   const double seconds = std::max(0.2, (allowed - state_->clock.seconds()) / 2);
-  const Estimate whole = sample_time(search, outline, costs, state_->hardware.choose(outline, share), seconds, [&] {
+  const Estimate whole = estimate_on_devices(*state_, search, outline, costs, share, seconds, [&] {
     if (const auto reason = state_->stop_reason()) throw Stopped(*reason);
   });
   return {whole.seconds * share, whole.low * share, whole.high * share};

@@ -54,28 +54,35 @@ void SpotChecks::offer_loosened(Worker& worker, std::span<const Part> parts, int
   changed_.notify_one();
 }
 
+SpotChecks::Priority SpotChecks::priority_of(const Device& device, const Slot& slot) {
+  const bool has_placement = &slot == &device.found;
+  // A device's first check is never cut short, so one under a loosened bound, which may be slow, cannot count as it.
+  const bool found_by_loosening = device.loosened_seconds > 0;
+  const int ordinary_checks = device.any.checks + (found_by_loosening ? 0 : device.found.checks);
+  if (ordinary_checks == 0 && !(has_placement && found_by_loosening)) return Priority::first_of_device;
+  return has_placement && slot.checks == 0 ? Priority::first_found : Priority::extra;
+}
+
+// The most urgent result first, and of equals, the one from the slot that has been checked least.
 std::optional<SpotChecks::Check> SpotChecks::pick(bool extra_allowed) {
-  Slot* best = nullptr;
-  Check check;
+  struct Candidate {
+    Slot* slot;
+    const std::string* source;
+    Priority priority;
+    auto urgency() const { return std::pair(priority, -slot->checks); }
+  };
+  std::vector<Candidate> candidates;
   for (auto& [source, device] : devices_) {
     for (Slot* const slot : {&device.found, &device.any}) {
-      if (!slot->held) continue;
-      // A device's first check is never cut short, so it must not be a loosened one, which may be slow.
-      const bool loosened = slot == &device.found && device.loosened_seconds > 0;
-      Priority priority = slot == &device.found && slot->checks == 0 ? Priority::first_found : Priority::extra;
-      if (device.any.checks == 0 && !loosened && (device.found.checks == 0 || device.loosened_seconds > 0)) {
-        priority = Priority::first_of_device;
-      }
-      if (priority == Priority::extra && !extra_allowed) continue;
-      if (best != nullptr && std::pair(priority, -slot->checks) <= std::pair(check.priority, -best->checks)) continue;
-      best = slot;
-      check.source = source;
-      check.priority = priority;
+      const Priority priority = priority_of(device, *slot);
+      if (slot->held && (extra_allowed || priority != Priority::extra)) candidates.push_back({slot, &source, priority});
     }
   }
-  if (best == nullptr) return std::nullopt;
-  check.delivery = std::move(*best->held);
-  *best = {.checks = best->checks + 1};
+  if (candidates.empty()) return std::nullopt;
+
+  const auto [slot, source, priority] = std::ranges::max(candidates, {}, &Candidate::urgency);
+  Check check{std::move(*slot->held), *source, priority};
+  *slot = {.checks = slot->checks + 1};
   return check;
 }
 

@@ -48,6 +48,7 @@ class SpotChecks {
   };
 
   void consider(Slot& slot, const Delivery& delivery);
+  static Priority priority_of(const Device& device, const Slot& slot);
   std::optional<Check> pick(bool extra_allowed);
   std::optional<Check> next(double rest_until);
   bool given_up(Priority priority) const;

@@ -1,11 +1,10 @@
 // The threads that work on one search in this process. The thread that makes a pool only watches it.
 #pragma once
 
-#include <deque>
 #include <exception>
+#include <map>
 #include <thread>
 
-#include "host/run/machine/hardware.hpp"
 #include "host/run/worker_thread.hpp"
 
 namespace queens {
@@ -27,33 +26,28 @@ class WorkerPool {
   // Closes the queue, gives up the spot checks, and joins the threads. A last wait() gives what they threw.
   void stop();
 
-  bool on_gpu() const { return allocation_.on_gpu(); }
+  // Beside the cores, a card counts once it has handed something in.
+  bool on_gpu() const { return state_.allocation.on_gpu() && (!state_.allocation.mixed() || state_.gpu_delivered); }
   // The cost of one chunk for each worker.
-  double request() const;
+  double request() const { return state_.workload.request(); }
 
  private:
   void start();
   void spawn(std::function<void()> body);
   void work(std::size_t member, const std::string& source);
 
-  Search& search_;
-  const Outline& outline_;
-  Queue& queue_;
   Hardware& hardware_;
-  double share_;
-  Sink sink_;
   Note note_;
-  Allocation allocation_;
-  std::optional<SpotChecks> checks_;
-  std::deque<std::atomic<double>> chunk_costs_;
+  PoolState state_;
+  std::map<int, Card> cards_;
   std::vector<std::thread> threads_;
 
   std::mutex mutex_;
   std::condition_variable ended_;
   int running_ = 0;
-  std::size_t working_ = 0;
+  std::size_t feeders_ = 0;  // the threads still working on a card
   std::exception_ptr error_;
-  std::map<int, std::string> failures_;  // by GPU, until they are reported
+  std::vector<GpuFailure> failures_;  // until they are reported
 };
 
 }  // namespace queens

@@ -1,4 +1,8 @@
 // The runner over simulated GPUs.
+#include <ranges>
+
+#include "host/run/workload.hpp"
+#include "kernels/tuning.hpp"
 #include "queens/errors.hpp"
 #include "queens/journal.hpp"
 #include "tests/harness/runtime.hpp"
@@ -17,6 +21,13 @@ struct ThreeGpus {
     options.on_note = [this](const std::string& note) { notes += note + "\n"; };
   }
   ~ThreeGpus() { harness::machine() = before; }
+
+  void use_auto() {
+    harness::machine().poses_as_real = true;
+    options.backend = Backend::automatic;
+    options.threads = 2;
+    search.the_plan.cpu_seconds = 20;
+  }
 
   // Holds the other cards back until this one has work, so that they cannot finish without it.
   void wait_for(int gpu, int where) {
@@ -83,6 +94,110 @@ TEST_CASE_METHOD(ThreeGpus, "a failing GPU gives its work back") {
   notes.clear();
   CHECK(runner.run(search).tally == search.expected());
   CHECK(notes.empty());
+}
+
+TEST_CASE_METHOD(ThreeGpus, "one failure stops all the threads that feed a GPU") {
+  search.the_plan.workers_per_gpu = 3;
+  options.devices = {1};
+  std::atomic<bool> failed = false;
+  search.tamper = [&](int where, Part, Tally&) {
+    if (where == 1 && !failed.exchange(true)) throw std::runtime_error("out of memory");
+    while (!failed) pause(100);
+  };
+  CHECK_THROWS_WITH(run_job(search, options), "every GPU has failed: out of memory");
+  CHECK(notes.empty());
+}
+
+TEST_CASE_METHOD(ThreeGpus, "under auto the CPU finishes what a stalled GPU has taken") {
+  search.the_plan.goal.kind = GENERATE(Goal::Kind::all, Goal::Kind::best);
+  search.the_plan.workers_per_gpu = 2;
+  use_auto();
+  std::atomic<int> stalled = 0;
+  // A part on a card ends only when the run no longer wants it, so a run that waited for one would never end.
+  search.before_part = [&](int where, const Control& control) {
+    if (where >= 0) ++stalled;
+    while (where >= 0 ? !control.cancelled() : stalled == 0) pause(100);
+  };
+  const Outcome outcome = run_job(search, options);
+  CHECK(outcome.tally == search.expected());
+  CHECK(outcome.report.backend == "cpu");
+}
+
+TEST_CASE_METHOD(ThreeGpus, "under auto a GPU finishes what a stalled core has taken") {
+  use_auto();
+  options.threads = 1;
+  std::atomic<const Control*> stalled = nullptr;
+  // The first to run on the CPU is the worker, and any other the spot checks.
+  search.before_part = [&](int where, const Control& control) {
+    const Control* none = nullptr;
+    if (where == on_cpu) stalled.compare_exchange_strong(none, &control);
+    while (stalled == &control ? !control.cancelled() : stalled == nullptr) pause(100);
+  };
+  const Outcome outcome = run_job(search, options);
+  CHECK(outcome.tally == search.expected());
+  CHECK(outcome.report.backend == "gpu");
+}
+
+TEST_CASE("cores are kept back only for cards that are measured to be worth it") {
+  Allocation allocation{{Gpu{}}};
+  allocation.members.resize(9);
+  Workload workload(allocation);
+  for (std::size_t core = 1; core < 9; ++core) workload.record(core, 1, 1);
+  const auto kept_back = [&] {
+    return std::ranges::count_if(std::views::iota(0, 9), [&](int member) { return workload.kept_back(member); });
+  };
+  workload.record(0, 2, 1);
+  CHECK(kept_back() == 0);
+  CHECK(workload.rivals(0) == 5);
+  workload.record(0, 1000, 1);
+  CHECK(kept_back() == 5);
+  workload.leave(0);
+  CHECK(kept_back() == 0);
+}
+
+TEST_CASE_METHOD(ThreeGpus, "long work on the CPU for want of a GPU is explained, once") {
+  use_auto();
+  harness::machine().devices = 0;
+  Runner runner(options, toy_job);
+  search.the_plan.cpu_seconds = 50 * options.threads;
+  runner.run(search);
+  CHECK(notes.empty());
+  search.the_plan.cpu_seconds = 70 * options.threads;
+  runner.run(search);
+  runner.run(search);
+  CHECK(notes == "running on the CPU, since no GPU is usable: no such device\n");
+}
+
+TEST_CASE_METHOD(ThreeGpus, "an estimate passes over a GPU that fails") {
+  use_auto();
+  search.tamper = [&](int where, Part, Tally&) {
+    wait_for(1, where);
+    if (where == 1) throw std::runtime_error("busy");
+  };
+  options.time_limit = 0.4;
+  CHECK(Runner(options, toy_job).estimate(search).seconds > 0);
+  CHECK_THAT(notes, Contains("gpu1 failed, and is passed over: busy"));
+}
+
+TEST_CASE_METHOD(ThreeGpus, "a long run keeps the launch setting that it times as fastest") {
+  search.the_plan.units = 1'000'000;
+  search.the_plan.cpu_seconds = 1e6;
+  options.devices = {0};
+  const bool unsound = GENERATE(false, true);
+  std::atomic<bool> tried_last = false;
+  std::atomic<int> kept = 0;
+  // Pauses stand in for the kernels, far enough apart that no load on the machine reorders them.
+  search.tamper = [&](int where, Part, Tally& tally) {
+    if (where == on_cpu) return;
+    const int threads = gpu::tuning("TOY_THREADS", 32, {32, 64, 128});
+    if (threads != 64) pause(2000);
+    if (threads == 64 && unsound) ++tally.by_score[0].weight;
+    if (threads == 128) tried_last = true;
+    if (tried_last && threads != 128) kept = threads;
+  };
+  options.cancelled = [&] { return kept != 0 && !unsound; };
+  CHECK_THROWS_WITH(run_job(search, options), Contains(unsound ? "two answers for the same parts" : "interrupted"));
+  if (!unsound) CHECK(kept == 64);
 }
 
 TEST_CASE_METHOD(ThreeGpus, "a failed spot check withholds the total until the device's work is redone") {

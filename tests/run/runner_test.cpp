@@ -156,11 +156,12 @@ TEST_CASE("an estimate leaves out set-up") {
 
 TEST_CASE("a GPU is chosen only where it repays starting CUDA") {
   const auto faster = [](double cpu_seconds, double speedup, int threads) {
-    return gpu_is_faster({.cpu_seconds = cpu_seconds, .gpu_speedup = speedup}, 1, threads, 1, false);
+    return gpus_repay_starting({.cpu_seconds = cpu_seconds, .gpu_speedup = speedup}, 1, threads, 1, false);
   };
   CHECK(faster(100, 100, 16));
   CHECK_FALSE(faster(2, 100, 16));
-  CHECK_FALSE(faster(1000, 100, 128));
+  CHECK(faster(1000, 100, 128));
+  CHECK_FALSE(faster(1000, 3, 128));
   CHECK_FALSE(faster(1000, 0, 1));
 }
 

@@ -22,6 +22,7 @@ struct ToySearch : Search {
   // Sees each result before it is handed in, and may wait, throw or alter it. `where` is a GPU's index or one of the
   // above.
   std::function<void(int where, Part, Tally&)> tamper;
+  std::function<void(int where, const Control&)> before_part;
   std::atomic<std::uint64_t> parts_run = 0;
 
   std::uint64_t noise(std::uint64_t unit, std::uint64_t salt) const {
@@ -57,6 +58,8 @@ struct ToySearch : Search {
     void run(std::span<const Part> parts, Control& control) override {
       for (std::size_t at = 0; at < parts.size() && !control.cancelled(); ++at) {
         const Part part = parts[where >= 0 ? parts.size() - 1 - at : at];  // any order is allowed
+        if (search.before_part) search.before_part(where, control);
+        if (control.cancelled()) return;
         Tally tally = search.find(part, control.bound());
         if (search.tamper) search.tamper(where, part, tally);
         ++search.parts_run;

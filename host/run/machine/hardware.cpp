@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "config.hpp"
+#include "host/search/record.hpp"
 #include "kernels/device.hpp"
 #include "queens/errors.hpp"
 
@@ -17,11 +19,26 @@ std::unique_ptr<Worker> Allocation::make_worker(std::size_t member, Search& sear
   return search.gpu_worker(*card);
 }
 
-bool gpu_is_faster(const Outline& outline, double share, int threads, int gpus, bool cuda_started) {
+void Allocation::run_member(std::size_t member, const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const Mismatch&) {
+    throw;
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::logic_error&) {
+    throw;
+  } catch (const std::exception& error) {
+    if (!members[member]) throw;
+    throw GpuFailure(error.what(), members[member]->index);
+  }
+}
+
+bool gpus_repay_starting(const Outline& outline, double share, int threads, int gpus, bool cuda_started) {
   if (outline.gpu_speedup <= 0 || gpus == 0) return false;
   const double overhead = cuda_started ? 0.05 : 0.6;
   const double work = outline.cpu_seconds * share;
-  return overhead + work / (outline.gpu_speedup * gpus) < work / threads;
+  return overhead + work / (threads + outline.gpu_speedup * gpus) < work / threads;
 }
 
 Hardware::Hardware(const RunOptions& options, Sharing sharing)
@@ -43,6 +60,7 @@ const std::vector<Gpu>& Hardware::gpus() {
   if (gpus_) return *gpus_;
   auto [usable, why_none] = find_gpus();
   if (gpu_demanded_ && usable.empty()) throw std::runtime_error("no usable GPU: " + why_none);
+  why_none_ = why_none;
   for (const int index : wanted_) {
     if (std::ranges::count(usable, index, &Gpu::index) > 0) continue;
     throw std::runtime_error(fmt::format("there is no usable GPU {}; `queens devices` lists them", index));
@@ -65,25 +83,37 @@ Allocation Hardware::choose(const Outline& outline, double share) {
   } else {
     // Counting the cards starts CUDA, so first ask whether a full node of them would do.
     constexpr int full_node = 8;
-    if (!gpu_allowed_ || !gpu_is_faster(outline, share, threads_, full_node, gpus_.has_value()))
+    if (!gpu_allowed_ || !gpus_repay_starting(outline, share, threads_, full_node, gpus_.has_value()))
       return cpu_allocation();
-    if (!gpu_is_faster(outline, share, threads_, static_cast<int>(gpus().size()), true)) return cpu_allocation();
+    if (!gpus_repay_starting(outline, share, threads_, static_cast<int>(gpus().size()), true)) return cpu_allocation();
   }
   Allocation allocation{{}, memory_};
   for (int round = 0; round < outline.workers_per_gpu; ++round) {
     allocation.members.insert(allocation.members.end(), gpus().begin(), gpus().end());
   }
+  if (!gpu_demanded_) allocation.members.resize(allocation.members.size() + threads_);
   return allocation;
 }
 
 Allocation Hardware::cpu_allocation() const { return {std::vector<std::optional<Gpu>>(threads_), memory_}; }
 
-bool Hardware::retire(int gpu, const std::string& why) {
-  last_failure_ = why;
-  return std::erase_if(*gpus_, [&](const Gpu& card) { return card.index == gpu; }) > 0;
+std::optional<std::string> Hardware::note_on_missing_gpu(const Outline& outline, double share) {
+  constexpr double long_wait = 60;
+  const bool none_usable = gpu_support() == "CUDA" && !gpu_demanded_ && gpus_ && gpus_->empty();
+  if (!none_usable || outline.gpu_speedup <= 0 || outline.cpu_seconds * share / threads_ <= long_wait)
+    return std::nullopt;
+  if (std::exchange(missing_gpu_noted_, true)) return std::nullopt;
+  return "running on the CPU, since no GPU is usable: " + why_none_;
 }
 
-void Hardware::fail_for_lack_of_devices() const { throw std::runtime_error("every GPU has failed: " + last_failure_); }
+std::optional<std::string> Hardware::retire(const GpuFailure& failure, const std::string& consequence) {
+  if (std::erase_if(*gpus_, [&](const Gpu& card) { return card.index == failure.gpu; }) == 0) return std::nullopt;
+  why_none_ = failure.what();
+  missing_gpu_noted_ = true;
+  return fmt::format("{} failed, and {}: {}", devices_of(source(Gpu{failure.gpu}))[0], consequence, why_none_);
+}
+
+void Hardware::fail_for_lack_of_devices() const { throw std::runtime_error("every GPU has failed: " + why_none_); }
 
 std::string Hardware::source(const std::optional<Gpu>& gpu) const {
   return fmt::format("{}:{}@{}", host_name_, gpu ? fmt::format("gpu{}", gpu->index) : "cpu", config::version);
