@@ -47,7 +47,7 @@ bool Card::prove(const Cancelled& cancelled) {
   if (proved_ || failed_) return !failed_;
   try {
     gpu::bind_thread(gpu_.index);
-    for (const std::unique_ptr<Search>& trial : search_.trials()) run_trial(*trial, gpu_, cancelled);
+    if (const std::unique_ptr<Search> trial = search_.trial()) run_trial(*trial, gpu_, cancelled);
   } catch (...) {
     fail();  // before the next thread gets in
     throw;

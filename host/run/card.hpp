@@ -20,7 +20,7 @@ class Card {
   Card(Gpu gpu, const Search& search, const Outline& outline)
       : gpu_(std::move(gpu)), search_(search), outline_(outline) {}
 
-  // Puts the search's trials to the card, unless another thread has. Throws Mismatch if it answers one wrongly. False
+  // Puts the search's trial to the card, unless another thread has. Throws Mismatch if it answers wrongly. False
   // if it was cancelled, or the card has failed.
   bool prove(const Cancelled& cancelled);
   bool proved() const { return proved_; }

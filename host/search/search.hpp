@@ -8,7 +8,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "host/search/tally.hpp"
 #include "queens/devices.hpp"
@@ -83,9 +82,9 @@ class Search {
   virtual std::unique_ptr<Worker> cpu_worker() = 0;
   // The calling thread is already bound to `gpu`. Only called if the plan has a gpu_speedup.
   virtual std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) = 0;
-  // Searches of a few milliseconds that find something, and between them launch every kernel that this one will. A card
-  // must agree with the CPU on them before it gets real work.
-  virtual std::vector<std::unique_ptr<Search>> trials() const { return {}; }
+  // A search of a few milliseconds that finds something, and launches every kernel that this one will. A card must
+  // agree with the CPU on it before it gets real work.
+  virtual std::unique_ptr<Search> trial() const { return nullptr; }
   // The same tallies by plain code that derives its own symmetry weights, for audits.
   virtual std::unique_ptr<Worker> audit_worker() = 0;
 };

@@ -14,7 +14,8 @@ inline constexpr int max_side = 32;
 struct Square {
   int row = 0;
   int column = 0;
-  friend constexpr auto operator<=>(const Square&, const Square&) = default;
+  // Not a friend, which crashes nvcc 12.0.
+  constexpr auto operator<=>(const Square&) const = default;
 };
 
 struct Size {
@@ -22,7 +23,7 @@ struct Size {
   int columns = 0;
   constexpr bool is_square() const { return rows == columns; }
   constexpr bool contains(Square s) const { return s.row >= 0 && s.row < rows && s.column >= 0 && s.column < columns; }
-  friend constexpr auto operator<=>(const Size&, const Size&) = default;
+  constexpr auto operator<=>(const Size&) const = default;
 };
 
 enum class Piece : char { king = 'K', queen = 'Q', rook = 'R', bishop = 'B', knight = 'N' };
@@ -30,7 +31,7 @@ enum class Piece : char { king = 'K', queen = 'Q', rook = 'R', bishop = 'B', kni
 struct PlacedPiece {
   Square square;
   Piece piece = Piece::queen;
-  friend constexpr auto operator<=>(const PlacedPiece&, const PlacedPiece&) = default;
+  constexpr auto operator<=>(const PlacedPiece&) const = default;
 };
 
 // Pieces on distinct squares, in reading order. Placements compare lexicographically, which is their canonical order.

@@ -43,7 +43,7 @@ TEST_CASE("the backtracking kernel follows any mixture of rules", "[gpu]") {
 }
 
 TEST_CASE("a part may span many launches", "[gpu]") {
-  // With no multiprocessors to fill, each task makes a launch.
+  // With no multiprocessors to fill, the first launch has a single task.
   const auto search = backtracking({{9, 9}, {}, false, {}}, {.most_nodes = 20000});
   CHECK(checked_total(*search, all_parts(*search), 0) == 352);
 }

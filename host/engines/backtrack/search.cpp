@@ -59,6 +59,11 @@ class BacktrackSearch final : public Search {
 
   std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(prefixes_, scale_, gpu); }
 
+  std::unique_ptr<Search> trial() const override {
+    const Puzzle small({7, 7}, {}, asked_.torus, {});
+    return make_search(small, Symmetry::identity, divide(small, Symmetry::identity));
+  }
+
   std::unique_ptr<Worker> audit_worker() override {
     return worker([this](const Branch& branch, const Control& control) {
       Count total = 0;

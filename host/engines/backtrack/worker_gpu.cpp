@@ -1,20 +1,22 @@
 #include "host/engines/backtrack/worker_gpu.hpp"
 
+#include "host/search/stopwatch.hpp"
 #include "kernels/backtrack.hpp"
+#include "kernels/launch_sizer.hpp"
 
 namespace queens::backtrack {
 namespace {
 
-// A few milliseconds for a warp, and about 50 for a launch.
+// A few milliseconds for a warp.
 constexpr Count task_nodes = 1 << 19;
-constexpr Count launch_nodes_per_multiprocessor = 1 << 27;
+constexpr u64 first_nodes_per_multiprocessor = 1 << 20;
 constexpr std::size_t most_tasks = 1 << 18;
 
 // Gathers tasks until they make a launch, so a launch may hold many parts, or a piece of one.
 class GpuWorker final : public Worker {
  public:
   GpuWorker(const Prefixes& prefixes, int scale, const Gpu& gpu)
-      : prefixes_(prefixes), scale_(scale), launch_nodes_(launch_nodes_per_multiprocessor * gpu.multiprocessors) {}
+      : prefixes_(prefixes), scale_(scale), launch_nodes_(first_nodes_per_multiprocessor * gpu.multiprocessors) {}
 
   void run(std::span<const Part> parts, Control& control) override {
     clear();
@@ -25,7 +27,7 @@ class GpuWorker final : public Worker {
     };
     for (std::size_t part = 0; part < parts.size(); ++part) {
       const auto launch_if_full = [&] {
-        if (nodes_ < launch_nodes_ && batch_.tasks.size() < most_tasks) return;
+        if (nodes_ < launch_nodes_.size() && batch_.tasks.size() < most_tasks) return;
         launch();
         deliver_before(part);
       };
@@ -72,7 +74,9 @@ class GpuWorker final : public Worker {
   }
 
   void launch() {
+    const Stopwatch spent;
     const std::vector<u64> sums = backtracker_.count(batch_);
+    launch_nodes_.record(static_cast<u64>(nodes_), spent.seconds());
     for (std::size_t i = 0; i < sums.size(); ++i) totals_[owners_[i].part] += Count{sums[i]} * owners_[i].weight;
     clear();
   }
@@ -86,7 +90,7 @@ class GpuWorker final : public Worker {
 
   const Prefixes& prefixes_;
   int scale_;
-  Count launch_nodes_;
+  gpu::LaunchSizer launch_nodes_;
   gpu::Backtracker backtracker_;
   gpu::BacktrackBatch batch_;
   std::vector<Owner> owners_;

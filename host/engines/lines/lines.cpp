@@ -80,6 +80,9 @@ class LinesSearch final : public Search {
   std::unique_ptr<Worker> gpu_worker(const Gpu& device) override {
     return make_worker(task_, make_gpu_frontier(task_.board, device));
   }
+  std::unique_ptr<Search> trial() const override {
+    return std::make_unique<LinesSearch>(Problem{{6, 6}, 3}, Goal{}, Division{4, 4});
+  }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(task_); }
 
  private:

@@ -36,6 +36,10 @@ class SplitSearch final : public Search {
 
   void prepare(std::uint64_t memory, int workers) override { cache_.prepare(memory, workers); }
   std::unique_ptr<Worker> cpu_worker() override { return make_cpu_worker(cache_); }
+  std::unique_ptr<Search> trial() const override {
+    const Problem small{7, SquareSet::whole({7, 7})};
+    return make_search(small, divide(small));
+  }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(numbering_); }
 
   std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(numbering_, cache_, gpu); }

@@ -55,6 +55,10 @@ class SquaresSearch final : public Search {
   }
   std::uint64_t cost(std::uint64_t unit) const override { return work_.tree.units()[unit].cost; }
   std::unique_ptr<Worker> cpu_worker() override { return std::make_unique<CpuWorker>(work_); }
+  std::unique_ptr<Search> trial() const override {
+    const DominateProblem small{.size = {5, 5}, .pieces = {Piece::queen, Piece::queen, Piece::rook}};
+    return make_search(small, {}, Sampler(Tables(small), 0, {}, [] {}).divide());
+  }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(work_); }
 
   std::unique_ptr<Worker> gpu_worker(const Gpu& /*gpu*/) override { return make_gpu_worker(work_); }
