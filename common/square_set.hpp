@@ -8,26 +8,32 @@
 
 namespace queens {
 
-struct SquareSet {
-  std::array<u32, max_side> rows{};
+template <class Row>
+struct BasicSquareSet {
+  static constexpr int longest_side = 8 * sizeof(Row);
+  std::array<Row, longest_side> rows{};
 
-  static constexpr SquareSet whole(Size size) {
-    SquareSet set;
-    for (int row = 0; row < size.rows; ++row) set.rows[row] = low_bits(size.columns);
+  static constexpr BasicSquareSet whole(Size size) {
+    BasicSquareSet set;
+    for (int row = 0; row < size.rows; ++row) set.rows[row] = static_cast<Row>(low_bits64(size.columns));
     return set;
   }
 
   constexpr bool contains(Square square) const { return (rows[square.row] >> square.column & 1) != 0; }
-  constexpr void insert(Square square) { rows[square.row] |= u32{1} << square.column; }
-  constexpr void erase(Square square) { rows[square.row] &= ~(u32{1} << square.column); }
+  constexpr void insert(Square square) { rows[square.row] |= Row{1} << square.column; }
+  constexpr void erase(Square square) { rows[square.row] &= ~(Row{1} << square.column); }
 
   QUEENS_SHARED int count() const {
     int total = 0;
-    for (const u32 row : rows) total += count_bits(row);
+    for (const Row row : rows) total += count_bits(row);
     return total;
   }
 
-  friend constexpr bool operator==(const SquareSet&, const SquareSet&) = default;
+  friend constexpr bool operator==(const BasicSquareSet&, const BasicSquareSet&) = default;
 };
+
+using SquareSet = BasicSquareSet<u32>;
+using WideSquareSet = BasicSquareSet<u64>;
+static_assert(SquareSet::longest_side == max_side && WideSquareSet::longest_side == max_lines_side);
 
 }  // namespace queens

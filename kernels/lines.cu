@@ -13,7 +13,7 @@
 namespace queens::lines {
 namespace {
 
-constexpr int most_members = max_side / 2;
+constexpr int most_members = 16;
 
 // A step's nodes, between its kernels.
 struct Relaxed {
@@ -41,7 +41,7 @@ struct Shared {
   constexpr Shared(const Board& board, int lanes)
       : sums(lanes * sizeof(Node)),
         squares(sums + sizeof(int) * lanes * board.line_count()),
-        fields(squares + sizeof(u32) * 2 * max_side),
+        fields(squares + sizeof(u64) * 2 * board.size.rows),
         bytes(fields + sizeof(Fixed) * lanes * FieldOffsets(board).fields) {}
 };
 
@@ -53,8 +53,8 @@ __global__ void __launch_bounds__(gpu::warp_size* most_members)
   const Shared offsets(board, lanes);
   auto* const memory = gpu::dynamic_shared<unsigned char>();
   auto* const nodes = reinterpret_cast<Node*>(memory);
-  auto* const slots = reinterpret_cast<u32*>(memory + offsets.squares);
-  auto* const cells = slots + max_side;
+  auto* const slots = reinterpret_cast<u64*>(memory + offsets.squares);
+  auto* const cells = slots + board.size.rows;
   const int lane = threadIdx.x % lanes;
   const LaneGroup group{static_cast<int>(threadIdx.x) / lanes, static_cast<int>(blockDim.x) / lanes};
   const Field fields{reinterpret_cast<Fixed*>(memory + offsets.fields) + lane, lanes};
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(gpu::warp_size* most_members)
   }
   if (!real || slack < 0) return;
   for (int line = group.member; line < board.line_count(); line += group.members) {
-    relaxed.verdicts[static_cast<size_t>(line) * relaxed.count + at] = static_cast<Fixed>(fields[layout.terms + line]);
+    relaxed.verdicts[static_cast<size_t>(line) * relaxed.count + at] = static_cast<Fixed>(sums[line]);
   }
   for (int index = group.member; index < granules; index += group.members) {
     Granule granule;
@@ -109,21 +109,25 @@ __global__ void __launch_bounds__(gpu::warp_size* most_members)
   }
 }
 
-// A thread per node.
+// A thread for each child that a node may have.
+template <class Mask>
 __global__ void divide(const __grid_constant__ Board board, int bound, Relaxed relaxed, Top top, unsigned* parents,
                        Node* leaves, Born* born) {
-  const unsigned at = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned at = thread / 2;
+  const int which = static_cast<int>(thread % 2);
   if (at >= static_cast<unsigned>(relaxed.count) || relaxed.slack[at] < 0) return;
   const auto verdict = [&](int line) { return relaxed.verdicts[static_cast<size_t>(line) * relaxed.count + at]; };
-  branch(board, relaxed.nodes[at], bound, verdict, [&](const Node& child) {
-    if (is_leaf(board, child)) {
-      leaves[atomicAdd(&born->leaves, 1)] = child;
-    } else {
-      const unsigned place = atomicAdd(&born->children, 1);
-      top.nodes[place] = child;
-      parents[place] = at;
-    }
-  });
+  BasicNode<Mask> node = relaxed.nodes[at].as<Mask>();
+  const Fork fork = choose_fork(board, node, bound, relaxed.slack[at], verdict);
+  if (which >= fork.children() || !descend(board, node, fork, which, bound)) return;
+  if (is_leaf(board, node)) {
+    leaves[atomicAdd(&born->leaves, 1)] = node.template as<u128>();
+  } else {
+    const unsigned place = atomicAdd(&born->children, 1);
+    top.nodes[place] = node.template as<u128>();
+    parents[place] = at;
+  }
 }
 
 // A warp per child.
@@ -169,7 +173,7 @@ class GpuFrontier final : public Frontier {
     size_ = 0;
     lanes_ = lanes_for(board_, device_);
     const int team = gpu::tuning("LINES_TEAM", divide_up(board_.size.rows, 2), {4, 8, most_members});
-    members_ = std::min(board_.size.rows, team);
+    members_ = std::min({board_.size.rows, team, most_members});
     batch_ = static_cast<size_t>(gpu::tuning("LINES_BLOCKS", 4, {2, 4, 8, 16})) * device_.multiprocessors * lanes_;
     // Each step of one node goes a line deeper, so it can always be taken within line_count() places.
     capacity_ = board_.line_count() + 2 * batch_ + std::min(30 * batch_, memory_ / (inherited_ * sizeof(Granule)));
@@ -196,8 +200,8 @@ class GpuFrontier final : public Frontier {
 
     gpu::launch(relax, {divide_up<size_t>(count, lanes_), lanes_ * members_, Shared(board_, lanes_).bytes}, board_,
                 lanes_, bound, top, relaxed);
-    gpu::launch(divide, {divide_up(count, threads), threads}, board_, bound, relaxed, top, parents_.data(),
-                leaves_.data(), born_.zero(1));
+    gpu::launch(board_.is_narrow() ? divide<u64> : divide<u128>, {divide_up(2 * count, threads), threads}, board_,
+                bound, relaxed, top, parents_.data(), leaves_.data(), born_.zero(1));
     const Born born = born_.download(0, 1)[0];
     const std::vector<Node> found = leaves_.download(0, born.leaves);
     leaves.insert(leaves.end(), found.begin(), found.end());

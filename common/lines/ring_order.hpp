@@ -8,7 +8,7 @@
 
 namespace queens::lines {
 
-inline constexpr int no_rank = 4 * max_side;
+inline constexpr int no_rank = 4 * max_lines_side;
 
 // The least rank among some rows and columns.
 QUEENS_SHARED int first_rank(Size size, u64 rows, u64 columns) {
@@ -27,17 +27,18 @@ constexpr Line line_of_rank(Size size, int rank) {
 
 // False if, however the node is completed, an image of its rows and columns is less. Drops from its ties each symmetry
 // whose image is sure to be greater. Once all rows and columns are decided, the ties are their stabiliser.
-QUEENS_SHARED bool may_be_least(const Board& board, Node& node) {
+template <class Mask>
+QUEENS_SHARED bool may_be_least(const Board& board, BasicNode<Mask>& node) {
   const Size size = board.size;
-  const auto moved = [&](u32 rows, u32 columns, Symmetry symmetry) {
-    if (flips_rows(symmetry)) rows = reverse_bits(rows, size.rows);
-    if (flips_columns(symmetry)) columns = reverse_bits(columns, size.columns);
+  const auto moved = [&](u64 rows, u64 columns, Symmetry symmetry) {
+    if (flips_rows(symmetry)) rows = reverse_bits64(rows, size.rows);
+    if (flips_columns(symmetry)) columns = reverse_bits64(columns, size.columns);
     return transposes(symmetry) ? std::array<u64, 2>{columns, rows} : std::array<u64, 2>{rows, columns};
   };
-  const u64 rows = node.needed[row_lines];
-  const u64 columns = node.needed[column_lines];
-  const u64 open_rows = node.undecided(board, row_lines);
-  const u64 open_columns = node.undecided(board, column_lines);
+  const auto rows = static_cast<u64>(node.needed[row_lines]);
+  const auto columns = static_cast<u64>(node.needed[column_lines]);
+  const auto open_rows = static_cast<u64>(node.undecided(board, row_lines));
+  const auto open_columns = static_cast<u64>(node.undecided(board, column_lines));
   for (u32 rest = node.ties & ~1U; rest != 0; rest &= rest - 1) {
     const auto symmetry = static_cast<Symmetry>(lowest_index(rest));
     const auto needed = moved(rows, columns, symmetry);
@@ -45,7 +46,7 @@ QUEENS_SHARED bool may_be_least(const Board& board, Node& node) {
     const int differs = first_rank(size, rows ^ needed[0], columns ^ needed[1]);
     if (differs >= first_rank(size, open_rows | open[0], open_columns | open[1])) continue;
     const Line line = line_of_rank(size, differs);
-    if (((line.direction == row_lines ? rows : columns) & line.bit()) != 0) return false;
+    if (((line.direction == row_lines ? rows : columns) >> line.index & 1) != 0) return false;
     node.ties ^= lowest_bit(rest);
   }
   return true;

@@ -15,7 +15,7 @@
 namespace queens::cli {
 namespace {
 
-constexpr int most_pieces = max_side * max_side;
+constexpr int most_pieces = max_lines_side * max_lines_side;
 constexpr size_t boards_on_a_sheet = 120;
 
 void refuse_together(const Arguments& arguments, std::string_view one, std::string_view other,
@@ -90,7 +90,7 @@ std::vector<DominateProblem> read_problems(const Arguments& arguments, bool is_s
       !problem.pieces.empty() && std::ranges::count(problem.pieces, problem.pieces[0]) == std::ssize(problem.pieces);
   const Piece unnamed = alike ? problem.pieces[0] : problem.piece;
   std::vector<DominateProblem> problems;
-  for (const Size size : parse_sizes(arguments.text(is_sweep ? "--size" : "SIZE"))) {
+  for (const Size size : parse_sizes(arguments.text(is_sweep ? "--size" : "SIZE"), max_lines_side)) {
     problem.size = size;
     problem.where = read_where(arguments, size, unnamed);
     if (!arguments.has("--queens")) {

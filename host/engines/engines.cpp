@@ -83,8 +83,14 @@ struct Lines final : DividerOf<DominateProblem> {
   }
 };
 
+std::optional<std::string> why_too_large(const DominateProblem& posed) {
+  if (std::max(posed.size.rows, posed.size.columns) <= max_side) return {};
+  return fmt::format("it takes boards with sides up to {}", max_side);
+}
+
 struct Squares final : DividerOf<DominateProblem> {
   using DividerOf::DividerOf;
+  static constexpr auto why_not = why_too_large;
   double guess(int bound, double to_beat) override {
     if (std::isinf(to_beat) || (sampler_ && sampler_->bound() == bound)) return sampler(bound).seconds();
     const double rough = squares::Sampler::rough_seconds(tables(), bound, tuning.squares, poll);
@@ -118,6 +124,7 @@ struct CountReference final : DividerOf<CountProblem> {
 
 struct DominateReference final : DividerOf<DominateProblem> {
   using DividerOf::DividerOf;
+  static constexpr auto why_not = why_too_large;
   double guess(int /*bound*/, double /*to_beat*/) override { return reference::guess_seconds(problem); }
   std::string divide(const SearchRecipe& /*search*/) override { return "{}"; }
   static std::unique_ptr<Search> make(const DominateProblem& posed, const SearchRecipe& recipe) {
@@ -153,7 +160,7 @@ split::Problem for_split(const CountProblem& problem) {
 }
 
 lines::Problem for_lines(const DominateProblem& problem) {
-  const auto queens = std::max({problem.pieces.size(), problem.where.place.size(), size_t{1}});
+  const auto queens = std::max(problem.pieces.size(), problem.where.place.size());
   return {problem.size, static_cast<int>(queens), problem.independent, problem.attack.total, problem.where};
 }
 

@@ -24,7 +24,7 @@ namespace {
 // The most of the problem's `piece` that are worth trying beside the placed ones, or -1 if no number can be enough.
 int most_worth_trying(const DominateProblem& problem) {
   const Size size = problem.size;
-  const SquareSet allowed = allowed_squares(size, problem.where);
+  const WideSquareSet allowed = wide_allowed_squares(size, problem.where);
   Placement full = problem.where.place;
   for (int row = 0; row < size.rows; ++row) {
     for (int column = 0; column < size.columns; ++column) {
@@ -74,6 +74,7 @@ class Domination {
     for (int added = 0, most = most_worth_trying(with_added(asked, 0)); added <= most && !result.safe; ++added) {
       const DominateProblem problem = with_added(asked, added);
       if (problem.pieces.empty() && *problem.max_safe < area_of(problem.size)) continue;
+      require_method_applies(problem);
       question_.added = added;
       result = place_pieces(problem);
       if (!result.complete) return {.method = result.method};

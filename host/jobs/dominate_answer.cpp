@@ -22,7 +22,7 @@ std::vector<PlacedPiece> finishers_of(const DominateProblem& problem, const Domi
   const int most_covered = std::max(9, 2 * std::max(size.rows, size.columns));
   if (problem.attack.total || board.safe_squares.empty() || std::ssize(board.safe_squares) > most_covered)
     return finishers;
-  const SquareSet allowed = allowed_squares(size, problem.where);
+  const WideSquareSet allowed = wide_allowed_squares(size, problem.where);
   Placement extended = board.placement;
   extended.emplace_back();
   std::vector<Piece> kinds = all_pieces();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/engines/lines/witness.hpp"
 #include "host/engines/squares/local_search.hpp"
 #include "host/jobs/planner.hpp"
 #include "host/model/assert.hpp"
@@ -56,8 +57,9 @@ class DominatePlanner {
   };
 
   bool may_use(const Engine<DominateProblem>& engine) const {
-    // With no piece at all there is one placement, which `lines` cannot take.
-    if (problem_.pieces.empty() && problem_.method != DominateMethod::reference) return engine.name == "squares";
+    // With no piece at all there is one placement, which `squares` finds at once where it applies.
+    if (problem_.pieces.empty() && problem_.method != DominateMethod::reference)
+      return engine.name == (engine_named(problem_, "squares").why_not(problem_) ? "lines" : "squares");
     if (problem_.method != DominateMethod::automatic) return engine.name == name_of(problem_.method);
     return engine.name != "reference" && !engine.why_not(problem_);
   }
@@ -109,9 +111,26 @@ class DominatePlanner {
     if (*score <= problem_.max_safe.value_or(*score)) witness_ = {placement, *score};
   }
 
+  // Where `lines` would take a while to find that no square need be safe, its own short cut is far the best.
+  void try_alternate_lines() {
+    if (options_[0].engine != "lines") return;
+    const double seconds = options_[0].divider->guess(0, INFINITY);
+    if (seconds < tuning_.lines.least_seconds_for_short_cut) return;
+    const double nodes =
+        std::min(seconds * tuning_.lines.short_cut_nodes_per_second, tuning_.lines.most_short_cut_nodes);
+    if (const auto found = lines::find_witness(for_lines(problem_), 0, static_cast<u64>(nodes), poll_))
+      consider(*found);
+  }
+
   // Doubles its effort until that is a small share of the search that its best placement would leave to do.
   void find_witness(bool quick) {
     if (problem_.method == DominateMethod::reference) return;
+    if (!quick) try_alternate_lines();
+    if (witness_) return;
+    if (engine_named(problem_, "squares").why_not(problem_)) {
+      if (const auto greedy = lines::place_greedily(for_lines(problem_), poll_)) consider(*greedy);
+      return;
+    }
     const squares::Tables tables(problem_);
     squares::LocalSearch search(tables, tuning_.squares);
     double spent = 0;
@@ -142,10 +161,15 @@ double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const
 }
 
 void require_method_applies(const DominateProblem& problem) {
-  if (problem.method == DominateMethod::automatic) return;
-  if (const auto why = engine_named(problem, name_of(problem.method)).why_not(problem)) {
+  const auto why_not = [&](std::string_view name) { return engine_named(problem, name).why_not(problem); };
+  if (why_not("lines") && why_not("squares")) {
     throw InputError(
-        fmt::format("`method` {} does not apply, since {}; use `method` squares", name_of(problem.method), *why));
+        fmt::format("only `method` lines takes a side of more than {}, and {}", max_side, *why_not("lines")));
+  }
+  if (problem.method == DominateMethod::automatic) return;
+  if (const auto why = why_not(name_of(problem.method))) {
+    throw InputError(fmt::format("`method` {} does not apply, since {}; use `method` {}", name_of(problem.method), *why,
+                                 problem.method == DominateMethod::lines ? "squares" : "lines"));
   }
 }
 

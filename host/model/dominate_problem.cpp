@@ -26,7 +26,7 @@ void sort_squares(std::vector<Square>& squares) {
 
 void check_pieces(const DominateProblem& problem, bool is_cell) {
   const auto count = [&](Piece piece) { return std::ranges::count(problem.pieces, piece); };
-  const int room = allowed_squares(problem.size, problem.where).count();
+  const int room = wide_allowed_squares(problem.size, problem.where).count();
   for (const Piece piece : problem.pieces) parse_piece(static_cast<char>(piece));
   require(is_cell || std::ssize(problem.pieces) <= room,
           fmt::format("{} pieces do not fit on the {} {}", problem.pieces.size(), room,
@@ -78,7 +78,7 @@ Bishops bishops_named(std::string_view name) {
 }
 
 DominateProblem checked(DominateProblem problem, bool is_cell) {
-  require_searchable(problem.size);
+  require_searchable(problem.size, max_lines_side);
   problem.piece = parse_piece(static_cast<char>(problem.piece));
   if (problem.quadrants && problem.pieces.empty() && problem.piece == Piece::queen)
     problem.pieces.assign(4, Piece::queen);
@@ -97,7 +97,7 @@ std::string search_label(const DominateProblem& problem) {
 }
 
 bool fits(const DominateProblem& problem) {
-  return std::ssize(problem.pieces) <= allowed_squares(problem.size, problem.where).count();
+  return std::ssize(problem.pieces) <= wide_allowed_squares(problem.size, problem.where).count();
 }
 
 DominateProblem with_added(DominateProblem asked, int added) {

@@ -103,7 +103,7 @@ json entry_for(const DominateProblem& problem) {
 
 DominateProblem dominate_problem_in(const json& entry) {
   const auto text = [&](const char* key) { return entry.at(key).get<std::string>(); };
-  DominateProblem problem{.size = parse_size(text("size"))};
+  DominateProblem problem{.size = parse_size(text("size"), max_lines_side)};
   for (const char letter : text("pieces")) problem.pieces.push_back(parse_piece(letter));
   problem.piece = parse_piece(text("piece")[0]);
   problem.method = dominate_method_named(text("method"));

@@ -128,10 +128,10 @@ Size parse_size(std::string_view text, int longest_side) {
   return {side(text.substr(0, cross)), side(text.substr(cross + 1))};
 }
 
-std::vector<Size> parse_sizes(std::string_view text) {
-  if (text.find("..") == std::string_view::npos) return {parse_size(text)};
+std::vector<Size> parse_sizes(std::string_view text, int longest_side) {
+  if (text.find("..") == std::string_view::npos) return {parse_size(text, longest_side)};
   std::vector<Size> sizes;
-  for (const int side : parse_range(text, 1, max_side, "a board's side")) sizes.push_back({side, side});
+  for (const int side : parse_range(text, 1, longest_side, "a board's side")) sizes.push_back({side, side});
   return sizes;
 }
 
@@ -175,8 +175,12 @@ std::vector<Square> parse_squares(std::string_view text, Size size) {
 std::vector<PlacedPiece> parse_placed_pieces(std::string_view text, Size size, Piece unnamed) {
   std::vector<PlacedPiece> pieces;
   for (const std::string_view item : list_items(text)) {
-    // Up to max_side every two-letter file starts with an a, which is no piece's letter.
-    const bool named = item.size() > 2 && is_letter(item[1]) && item[0] != 'a' && item[0] != 'A';
+    // Up to 52 columns every two-letter file starts with an a, which is no piece's letter. The next twelve start with
+    // b.
+    const auto starts_file = [&] {
+      return item[0] == 'a' || item[0] == 'A' || (item[0] == 'b' && size.columns > 52 && !is_letter(item[2]));
+    };
+    const bool named = item.size() > 2 && is_letter(item[1]) && !starts_file();
     pieces.push_back({parse_square(item.substr(named ? 1 : 0), size), named ? parse_piece(item[0]) : unnamed});
   }
   return pieces;

@@ -17,7 +17,7 @@ Square on_board(Square square, Size size) {
   return square;
 }
 
-bool keeps(Symmetry symmetry, const SquareSet& squares, Size size) {
+bool keeps(Symmetry symmetry, const WideSquareSet& squares, Size size) {
   for (int row = 0; row < size.rows; ++row) {
     for (int column = 0; column < size.columns; ++column) {
       const Square square{row, column};
@@ -29,20 +29,20 @@ bool keeps(Symmetry symmetry, const SquareSet& squares, Size size) {
 
 }  // namespace
 
-void require_searchable(Size size) {
-  if (std::min(size.rows, size.columns) < 1 || std::max(size.rows, size.columns) > max_side) {
-    throw InputError(fmt::format("a board's sides must be from 1 to {}, not {}", max_side, size_name(size)));
+void require_searchable(Size size, int longest_side) {
+  if (std::min(size.rows, size.columns) < 1 || std::max(size.rows, size.columns) > longest_side) {
+    throw InputError(fmt::format("a board's sides must be from 1 to {}, not {}", longest_side, size_name(size)));
   }
 }
 
-SquareSet allowed_squares(Size size, const Where& where) {
-  require_searchable(size);
-  SquareSet allowed = where.only ? SquareSet{} : SquareSet::whole(size);
+WideSquareSet wide_allowed_squares(Size size, const Where& where) {
+  require_searchable(size, max_lines_side);
+  WideSquareSet allowed = where.only ? WideSquareSet{} : WideSquareSet::whole(size);
   if (where.only) {
     for (const Square square : *where.only) allowed.insert(on_board(square, size));
   }
   for (const Square square : where.forbid) allowed.erase(on_board(square, size));
-  SquareSet taken;
+  WideSquareSet taken;
   for (const auto [square, piece] : where.place) {
     if (!allowed.contains(on_board(square, size))) {
       throw InputError(fmt::format("a piece is placed on {}, where none may stand", square_name(square, size)));
@@ -53,8 +53,15 @@ SquareSet allowed_squares(Size size, const Where& where) {
   return allowed;
 }
 
+SquareSet allowed_squares(Size size, const Where& where) {
+  require_searchable(size);
+  SquareSet allowed;
+  std::copy_n(wide_allowed_squares(size, where).rows.begin(), max_side, allowed.rows.begin());
+  return allowed;
+}
+
 SymmetryGroup symmetries_keeping(Size size, const Where& where) {
-  const SquareSet allowed = allowed_squares(size, where);
+  const WideSquareSet allowed = wide_allowed_squares(size, where);
   const Placement placed = image(where.place, Symmetry::identity, size);
   SymmetryGroup group;
   for (const Symmetry symmetry : members(SymmetryGroup::of(size))) {

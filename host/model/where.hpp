@@ -9,11 +9,13 @@
 
 namespace queens {
 
-// Throws InputError unless both sides are from 1 to max_side.
-void require_searchable(Size size);
+// Throws InputError unless both sides are from 1 to `longest_side`.
+void require_searchable(Size size, int longest_side = max_side);
 
 // The squares where a piece may stand, placed ones included. Throws InputError for a square off the board, two pieces
 // on one square, or a placed piece on a square that the other options rule out.
+WideSquareSet wide_allowed_squares(Size size, const Where& where);
+// The same for a board with sides up to max_side.
 SquareSet allowed_squares(Size size, const Where& where);
 
 // The symmetries that map the allowed squares and the placed pieces onto themselves.

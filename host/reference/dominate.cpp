@@ -22,7 +22,7 @@ std::vector<Piece> free_pieces(const DominateProblem& problem) {
 }
 
 std::vector<Square> free_squares(const DominateProblem& problem) {
-  SquareSet allowed = allowed_squares(problem.size, problem.where);
+  WideSquareSet allowed = wide_allowed_squares(problem.size, problem.where);
   for (const PlacedPiece placed : problem.where.place) allowed.erase(placed.square);
   std::vector<Square> squares;
   for (int row = 0; row < problem.size.rows; ++row) {
@@ -116,7 +116,7 @@ bool breaks_a_rule(const DominateProblem& problem, const Placement& placement) {
 }
 
 std::optional<int> score_if_legal(const DominateProblem& problem, const Placement& placement) {
-  SquareSet vacant = allowed_squares(problem.size, problem.where);
+  WideSquareSet vacant = wide_allowed_squares(problem.size, problem.where);
   std::vector<Piece> pieces;
   for (const auto [square, piece] : placement) {
     if (!problem.size.contains(square) || !vacant.contains(square)) return std::nullopt;

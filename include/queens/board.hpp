@@ -9,6 +9,8 @@ namespace queens {
 
 // The longest side of a board that is searched exhaustively.
 inline constexpr int max_side = 32;
+// The same for domination by queens alone, which the lines method takes further.
+inline constexpr int max_lines_side = 64;
 
 // Row 0 is the top row and column 0 is file a, so a1 is {rows - 1, 0}.
 struct Square {

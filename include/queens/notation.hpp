@@ -47,7 +47,7 @@ std::vector<int> parse_range(std::string_view text, int least, int most, std::st
 Size parse_size(std::string_view text, int longest_side = max_side);
 
 // One size, or a range of square boards such as `8..16`.
-std::vector<Size> parse_sizes(std::string_view text);
+std::vector<Size> parse_sizes(std::string_view text, int longest_side = max_side);
 
 Piece parse_piece(char letter);
 Square parse_square(std::string_view text, Size size);
@@ -55,7 +55,8 @@ Square parse_square(std::string_view text, Size size);
 // A comma list of squares, rectangles (`a1:d4`), `diagonal` and `border`. Sorted, without repeats.
 std::vector<Square> parse_squares(std::string_view text, Size size);
 
-// A comma list such as `d4,Bc3`. A square with no letter before it holds `unnamed`.
+// A comma list such as `d4,Bc3`. A square with no letter before it holds `unnamed`. Past 52 columns a
+// small b starts a file, as in `bc3`.
 std::vector<PlacedPiece> parse_placed_pieces(std::string_view text, Size size, Piece unnamed = Piece::queen);
 
 }  // namespace queens

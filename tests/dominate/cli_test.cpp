@@ -37,13 +37,21 @@ TEST_CASE("dominate prints each format") {
   CHECK(!holds(output_of("queens dominate 8 --first --format json"), "placements"));
 }
 
+TEST_CASE("queens dominate boards past 32x32") {
+  CHECK(output_of("queens dominate 33 --first --format bfile") == "33 17\n");
+  CHECK(holds(output_of("queens dominate 64 --queens 1 --show 0"), "leaves 3844 safe squares; 4 placements, 1 class"));
+  CHECK(holds(output_of("queens dominate 40 --max-safe 1600 --show 0"), "it takes no pieces"));
+  CHECK(holds(output_of("queens dominate 2x60 --place bb2 --format json"), R"("place":["Qbb2"])"));
+}
+
 TEST_CASE("a question that makes no sense gets one line and exit status 2") {
   const std::string arguments =
-      GENERATE("dominate 33", "dominate 2 --queens 5", "dominate 8 --queens 0", "dominate 8 --queens 1..3",
-               "dominate 7 --quadrants", "dominate 8 --queens 5 --quadrants", "dominate 8 --pieces QX",
-               "dominate 8 --pieces Q4", "dominate 8 --pieces QQ --queens 2", "dominate 8 --piece N --queens 2",
-               "dominate 8 --piece NN", "dominate 8 --pieces QB --method lines", "dominate 8 --method split",
-               "dominate 4x6 --torus", "dominate 8 --most", "dominate 8 --queens 3 --most --max-safe 1",
+      GENERATE("dominate 65", "dominate 33 --piece N", "dominate 33 --method squares", "dominate 40 --queens 65",
+               "dominate 2 --queens 5", "dominate 8 --queens 0", "dominate 8 --queens 1..3", "dominate 7 --quadrants",
+               "dominate 8 --queens 5 --quadrants", "dominate 8 --pieces QX", "dominate 8 --pieces Q4",
+               "dominate 8 --pieces QQ --queens 2", "dominate 8 --piece N --queens 2", "dominate 8 --piece NN",
+               "dominate 8 --pieces QB --method lines", "dominate 8 --method split", "dominate 4x6 --torus",
+               "dominate 8 --most", "dominate 8 --queens 3 --most --max-safe 1",
                "dominate 8 --pieces QB --bishops same", "dominate 5 --pieces BB --torus --bishops same",
                "dominate 8 --queens 2 --place Ba1", "dominate 8 --first --show 2", "dominate 8 --format csv --attacks",
                "dominate 8 --value safe", "dominate 4x5 --format bfile", "dominate 8 --estimate",

@@ -29,10 +29,12 @@ TEST_CASE("the lines kernels solve the four-queens puzzle", "[gpu]") {
   CHECK(run_all(*search, *on_gpu(*search)) == Tally{2, {{2, {64, 64}}}});
 }
 
-TEST_CASE("the lines kernels agree with the CPU on the largest board", "[gpu]") {
-  lines::Problem problem{{32, 32}, 3};
-  problem.where.only = parse_squares("a1,af32,a32,af1,p16:r18", problem.size);
-  const auto search = lines_search(problem, {Goal::Kind::all, 740, 2});
+TEST_CASE("the lines kernels agree with the CPU on the largest narrow and wide boards", "[gpu]") {
+  const auto [side, bound] = GENERATE(std::pair(32, 740), std::pair(64, 3600));
+  lines::Problem problem{{side, side}, 3};
+  problem.where.only = parse_squares("a1,af32,a32,af1,p16:r17", problem.size);
+  problem.where.only->push_back({0, side - 1});
+  const auto search = lines_search(problem, {Goal::Kind::all, bound, 2});
   const Tally expected = run_all(*search, *search->cpu_worker());
   CHECK(!expected.by_score.empty());
   CHECK(run_all(*search, *on_gpu(*search)) == expected);

@@ -1,3 +1,6 @@
+#include <set>
+
+#include "host/engines/lines/witness.hpp"
 #include "host/reference/position.hpp"
 #include "host/run/runner.hpp"
 #include "queens/errors.hpp"
@@ -13,7 +16,7 @@ namespace {
 Tally brute_force(const Problem& problem, const Goal& goal) {
   const Size size = problem.size;
   const SymmetryGroup group = symmetries_keeping(size, problem.where);
-  SquareSet allowed = allowed_squares(size, problem.where);
+  WideSquareSet allowed = wide_allowed_squares(size, problem.where);
   for (const PlacedPiece placed : problem.where.place) allowed.erase(placed.square);
   Tally total{goal.bound};
   Placement queens = problem.where.place;
@@ -59,17 +62,18 @@ TEST_CASE("lines agrees with brute force on small problems", "[arithmetic]") {
 
 TEST_CASE("lines agrees with brute force on the largest boards, with few squares open") {
   std::mt19937 random(2);
+  const std::array<Size, 6> sizes{{{32, 32}, {32, 9}, {7, 32}, {64, 64}, {64, 5}, {33, 64}}};
   for (int trial = 0; trial < 12; ++trial) {
-    const Size size = trial % 3 == 0 ? Size{32, 32} : trial % 3 == 1 ? Size{32, 9} : Size{7, 32};
-    Problem problem{size, trial < 6 ? 3 : 17 + trial};
+    const Size size = sizes[trial % sizes.size()];
+    Problem problem{size, trial < 6 ? 3 : std::max(size.rows, size.columns), false, trial % 4 == 3};
     std::vector<Square> open{{0, 0}, {size.rows - 1, 0}, {0, size.columns - 1}, {size.rows - 1, size.columns - 1}};
-    while (std::ssize(open) < problem.queens + 12) {
+    while (std::ssize(open) < problem.queens + 9) {
       const Square square{between(random, 0, size.rows - 1), between(random, 0, size.columns - 1)};
       if (std::ranges::count(open, square) == 0) open.push_back(square);
     }
     for (int placed = 0; placed < problem.queens - 3; ++placed) problem.where.place.push_back({open.rbegin()[placed]});
     problem.where.only = open;
-    const Goal goal{Goal::Kind::best, 1024, 3};
+    const Goal goal{Goal::Kind::best, 4096, 3};
     check_on_each_target(*lines_search(problem, goal), brute_force(problem, goal));
   }
 }
@@ -106,6 +110,50 @@ TEST_CASE("lines gives the published counts of minimum dominating sets", "[slow]
   }
 }
 
+TEST_CASE("lines finds its witnesses again on large boards, alike on every target", "[arithmetic]") {
+  for (const Problem& problem : {Problem{{37, 37}, 19}, Problem{{34, 34}, 18}, Problem{{41, 40}, 21},
+                                 Problem{{25, 25}, 13, true}, Problem{{19, 19}, 11, false, true}}) {
+    CAPTURE(problem.size.rows);
+    const std::optional<Placement> witness = lines::find_witness(problem, 0, 100'000);
+    REQUIRE(witness);
+    CHECK(std::ssize(*witness) == problem.queens);
+    CHECK(reference::safe_squares(problem.size, *witness, {.total = problem.total}).empty());
+    CHECK((!problem.independent || reference::attacking_pairs(problem.size, *witness, {}).empty()));
+    on_each_simd_target([&] { CHECK(lines::find_witness(problem, 0, 100'000) == witness); });
+
+    // With most other squares forbidden, the whole search must not prune it.
+    Problem narrowed = problem;
+    narrowed.where.only.emplace();
+    for (const PlacedPiece row : *witness) {
+      for (const PlacedPiece column : *witness) {
+        if (row == column || (row.square.row * 7 + column.square.column * 3) % 5 == 0)
+          narrowed.where.only->push_back({row.square.row, column.square.column});
+      }
+    }
+    const auto search = lines::make_search(narrowed, {Goal::Kind::all, 0, 1000}, {.unit_depth = 2, .depth = 2});
+    const std::vector<Placement> boards = run_all(*search, *search->cpu_worker()).by_score[0].boards;
+    CHECK(std::ranges::count(boards,
+                             canonical(*witness, symmetries_keeping(problem.size, narrowed.where), problem.size)) == 1);
+  }
+}
+
+TEST_CASE("a greedy placement obeys the rules") {
+  std::mt19937 random(5);
+  int found = 0;
+  for (int trial = 0; trial < 40; ++trial) {
+    const Problem problem = random_problem(random, 3, 32, 1, 9);
+    const std::optional<Placement> queens = lines::place_greedily(problem);
+    if (!queens) continue;
+    ++found;
+    CHECK(std::set(queens->begin(), queens->end()).size() == static_cast<size_t>(problem.queens));
+    for (const PlacedPiece placed : problem.where.place) CHECK(std::ranges::count(*queens, placed) == 1);
+    for (const Square square : problem.where.forbid)
+      CHECK(std::ranges::count(*queens, square, &PlacedPiece::square) == 0);
+    CHECK((!problem.independent || reference::attacking_pairs(problem.size, *queens, {}).empty()));
+  }
+  CHECK(found > 30);
+}
+
 TEST_CASE("lines finds the same first witness on any number of threads") {
   const auto search = lines_search({{10, 10}, 6}, {Goal::Kind::first, 0, 1});
   const auto witness = [&](int threads) {
@@ -131,8 +179,9 @@ TEST_CASE("a cancelled lines worker delivers only whole parts, and can be used a
 }
 
 TEST_CASE("lines says what it cannot take") {
-  CHECK(!lines::why_not({{32, 32}, 32}));
-  CHECK(lines::why_not({{32, 32}, 33}));
+  CHECK(!lines::why_not({{64, 64}, 64}));
+  CHECK(lines::why_not({{64, 64}, 65}));
+  CHECK(lines::why_not({{8, 65}, 8}));
   const Problem with_bishop{{8, 8}, 4, false, false, {.place = {{{0, 0}, Piece::bishop}}}};
   CHECK_THROWS_AS(lines_search(with_bishop, {}), InputError);
 }

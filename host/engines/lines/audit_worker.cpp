@@ -19,11 +19,11 @@ class Audit {
       : problem_(task.problem),
         goal_(task.goal),
         size_(problem_.size),
-        allowed_(allowed_squares(size_, problem_.where)),
+        allowed_(wide_allowed_squares(size_, problem_.where)),
         group_(symmetries_keeping(size_, problem_.where)),
         control_(control),
         uses_{std::vector(size_.rows, Use::unknown), std::vector(size_.columns, Use::unknown)} {
-    for (int ring = 0; ring < max_side; ++ring) {
+    for (int ring = 0; ring < max_lines_side; ++ring) {
       for (const int direction : {0, 1}) {
         const int opposite = static_cast<int>(uses_[direction].size()) - 1 - ring;
         if (ring <= opposite) order_.push_back({direction, ring});
@@ -45,11 +45,11 @@ class Audit {
  private:
   int queens_left() const { return problem_.queens - static_cast<int>(queens_.size()); }
   size_t diagonal(Square square) const { return square.column - square.row + size_.rows - 1; }
-  static size_t antidiagonal(Square square) { return 2 * max_side + square.column + square.row; }
+  static size_t antidiagonal(Square square) { return 2 * max_lines_side + square.column + square.row; }
 
   // The squares that only a further queen's diagonal can reach, those far from the centre first.
   std::vector<Square> exposed() const {
-    std::array<bool, size_t{4} * max_side> covered{};
+    std::array<bool, size_t{4} * max_lines_side> covered{};
     for (const auto [square, piece] : queens_) covered[diagonal(square)] = covered[antidiagonal(square)] = true;
     std::vector<Square> squares;
     for (const Line row : order_) {
@@ -69,7 +69,7 @@ class Audit {
   bool hopeless(Reach reach) const {
     const std::vector<Square> squares = exposed();
     for (int cap = 1; std::ssize(squares) > tally_.bound && cap <= 2 + tally_.bound / 4 && cap <= 8; ++cap) {
-      std::array<int, size_t{4} * max_side> load{};
+      std::array<int, size_t{4} * max_lines_side> load{};
       int taken = 0;
       for (const Square square : squares) {
         if (load[diagonal(square)] == cap || load[antidiagonal(square)] == cap) continue;
@@ -117,7 +117,7 @@ class Audit {
         if (uses_[0][row] == Use::occupied && uses_[1][column] == Use::occupied) crossings_.push_back({{row, column}});
       }
     }
-    if (crossings_.empty()) return;
+    if (crossings_.empty() && problem_.queens > 0) return;
     occupancy_ = occupancy(crossings_);
     std::set<std::vector<bool>> images;
     for (const Symmetry symmetry : members(group_)) images.insert(occupancy(image(crossings_, symmetry, size_)));
@@ -131,13 +131,13 @@ class Audit {
   int most_gain(int direction, size_t from, Gain gain) const {
     constexpr int impossible = -100000;
     const auto line_of = [&](Square square) { return direction == 0 ? square.row : square.column; };
-    std::array<int, max_side> best;
+    std::array<int, max_lines_side> best;
     best.fill(impossible);
     for (size_t at = from; at < crossings_.size(); ++at) {
       const Square square = crossings_[at].square;
       best[line_of(square)] = std::max(best[line_of(square)], gain(square));
     }
-    std::array<bool, max_side> served{};
+    std::array<bool, max_lines_side> served{};
     for (const auto [square, piece] : queens_) served[line_of(square)] = true;
     int total = 0;
     int spare = queens_left();
@@ -175,7 +175,7 @@ class Audit {
   const Problem& problem_;
   Goal goal_;
   Size size_;
-  SquareSet allowed_;
+  WideSquareSet allowed_;
   SymmetryGroup group_;
   const Control& control_;
   std::vector<Line> order_;

@@ -2,8 +2,6 @@
 // transposed on the way in and out.
 #include <hwy/aligned_allocator.h>
 
-#include <cstring>
-
 #include "common/lines/branch.hpp"
 #include "host/engines/lines/workers.hpp"
 
@@ -18,6 +16,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::ScalableTag<Fixed> tag;
 constexpr int width = hn::MaxLanes(tag);
+constexpr int granule = FieldOffsets::granule;
 using Lanes = hn::Vec<decltype(tag)>;
 using hn::ShiftLeft;
 using hn::ShiftRight;
@@ -65,27 +64,44 @@ struct LaneGroup {
 #include "common/lines/relaxation-inl.hpp"
 #undef QUEENS_LANES
 
-// Reads eight runs of eight values, and writes them with runs and positions exchanged.
-template <class From, class To>
-HWY_INLINE void transpose(From from, To to) {
-  constexpr hn::Full128<Fixed> shorts;
-  hn::Vec<decltype(shorts)> runs[FieldOffsets::granule];
-  for (int run = 0; run < 8; ++run) runs[run] = hn::LoadU(shorts, from(run));
-  for (int round = 0; round < 3; ++round) {
-    hn::Vec<decltype(shorts)> mixed[FieldOffsets::granule];
-    for (int run = 0; run < 4; ++run) {
-      mixed[2 * run] = hn::InterleaveLower(shorts, runs[run], runs[run + 4]);
-      mixed[2 * run + 1] = hn::InterleaveUpper(shorts, runs[run], runs[run + 4]);
-    }
-    for (int run = 0; run < 8; ++run) runs[run] = mixed[run];
+// A vector of eight values from each of every eighth run, and back again.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> gather(Tag whole, Fixed* const* runs, int offset) {
+  if constexpr (hn::MaxLanes(Tag()) == granule) {
+    return hn::LoadU(whole, *runs + offset);
+  } else {
+    constexpr hn::Half<Tag> half;
+    return hn::Combine(whole, gather(half, runs + hn::MaxLanes(half), offset), gather(half, runs, offset));
   }
-  for (int run = 0; run < 8; ++run) hn::StoreU(runs[run], shorts, to(run));
+}
+template <class Tag>
+HWY_INLINE void scatter(Tag whole, hn::Vec<Tag> values, Fixed* const* runs, int offset) {
+  if constexpr (hn::MaxLanes(Tag()) == granule) {
+    hn::StoreU(values, whole, *runs + offset);
+  } else {
+    constexpr hn::Half<Tag> half;
+    scatter(half, hn::LowerHalf(half, values), runs, offset);
+    scatter(half, hn::UpperHalf(half, values), runs + hn::MaxLanes(half), offset);
+  }
+}
+
+// Within each block of eight lanes, exchanges the vectors with the positions.
+HWY_INLINE void transpose(Lanes (&vectors)[granule]) {
+  for (int round = 0; round < 3; ++round) {
+    Lanes mixed[granule];
+    for (int at = 0; at < 4; ++at) {
+      mixed[2 * at] = hn::InterleaveLower(tag, vectors[at], vectors[at + 4]);
+      mixed[2 * at + 1] = hn::InterleaveUpper(tag, vectors[at], vectors[at + 4]);
+    }
+    for (int at = 0; at < granule; ++at) vectors[at] = mixed[at];
+  }
 }
 
 class CpuFrontier final : public Frontier {
  public:
-  explicit CpuFrontier(const Board& board)
+  CpuFrontier(const Board& board, ProofWriter* proof)
       : board_(board),
+        proof_(proof),
         layout_(board),
         lanes_(hwy::AllocateAligned<Fixed>(static_cast<size_t>(layout_.fields + board.line_count()) * width)),
         cold_(layout_.inherited),
@@ -93,62 +109,97 @@ class CpuFrontier final : public Frontier {
     for (int field = 0; field < layout_.inherited; ++field) cold_[field] = layout_.cold(board, field);
   }
 
-  size_t wanted_nodes() const override { return width - std::min<size_t>(nodes_.size(), width); }
-  void push(std::span<const Node> roots) override { nodes_.insert(nodes_.end(), roots.begin(), roots.end()); }
+  size_t wanted_nodes() const override { return step_nodes - std::min(nodes_.size(), step_nodes); }
+  void push(std::span<const Node> roots) override {
+    nodes_.insert(nodes_.end(), roots.begin(), roots.end());
+    legacies_.resize(nodes_.size(), {cold_.data(), false});
+  }
   std::span<const Node> nodes() override { return nodes_; }
-  void clear() override { nodes_.clear(); }
+  void clear() override {
+    nodes_.clear();
+    legacies_.clear();
+    unused_.clear();
+    for (std::vector<Fixed>& home : homes_) unused_.push_back(home.data());
+  }
 
-  HWY_FLATTEN size_t step(int bound, std::vector<Node>& leaves) override {
-    if (nodes_.empty()) return 0;
-    const size_t count = std::min<size_t>(nodes_.size(), width);
+  size_t step(int bound, std::vector<Node>& leaves) override {
+    const size_t count = std::min(nodes_.size(), step_nodes);
     const size_t base = nodes_.size() - count;
-    inherited_.resize(std::max(inherited_.size(), (base + 2 * count) * layout_.inherited));
-
-    // Spare lanes repeat a node, so that they add nothing to the sweeps.
-    std::array<Node, width> batch;
-    std::array<Fixed*, width> homes;
-    for (size_t lane = 0; lane < width; ++lane) {
-      const size_t at = base + std::min(lane, count - 1);
-      batch[lane] = nodes_[at];
-      homes[lane] = nodes_[at].warm ? home(at) : cold_.data();
-    }
-    exchange</*into_lanes=*/true>(homes);
-    const auto slack = relax(batch, bound);
-
+    std::copy_n(nodes_.data() + base, count, taken_.begin());
+    std::copy_n(legacies_.data() + base, count, taken_legacies_.begin());
     nodes_.resize(base);
-    std::array<bool, width> twins{};
-    homes.fill(unwanted_.data());
-    for (size_t lane = 0; lane < count; ++lane) {
-      if (slack[lane] < 0) continue;
-      const size_t before = nodes_.size();
-      const Fixed* const verdicts = (fields() + layout_.terms).data + lane;
-      branch(
-          board_, batch[lane], bound, [&](int line) { return verdicts[line * width]; },
-          [&](const Node& child) { (is_leaf(board_, child) ? leaves : nodes_).push_back(child); });
-      if (nodes_.size() > before) homes[lane] = home(before);
-      twins[lane] = nodes_.size() > before + 1;
-    }
-    exchange</*into_lanes=*/false>(homes);
-    for (size_t lane = 0; lane < count; ++lane) {
-      if (twins[lane]) std::memcpy(homes[lane] + layout_.inherited, homes[lane], layout_.inherited * sizeof(Fixed));
+    legacies_.resize(base);
+    for (size_t first = 0; first < count; first += width)
+      step_lanes(first, std::min<size_t>(count - first, width), bound, leaves);
+    for (size_t at = 0; at < count; ++at) {
+      if (taken_legacies_[at].owned) unused_.push_back(taken_legacies_[at].fields);
     }
     return count;
   }
 
  private:
+  // The same for every width, so that every processor searches in the same order.
+  static constexpr size_t step_nodes = 32;
+
+  // What a node inherits. Twins share it, and the lower on the stack, which is taken last, owns it.
+  struct Legacy {
+    Fixed* fields;
+    bool owned;
+  };
+
   Field fields() const { return {lanes_.get()}; }
-  Fixed* home(size_t at) { return &inherited_[at * layout_.inherited]; }
+
+  Fixed* new_home() {
+    if (unused_.empty()) return homes_.emplace_back(layout_.inherited).data();
+    Fixed* const home = unused_.back();
+    unused_.pop_back();
+    return home;
+  }
+
+  HWY_FLATTEN void step_lanes(size_t first, size_t count, int bound, std::vector<Node>& leaves) {
+    // Spare lanes repeat a node, so that they add nothing to the sweeps.
+    std::array<Fixed*, width> homes;
+    for (size_t lane = 0; lane < width; ++lane) {
+      if (lane >= count) taken_[first + lane] = taken_[first];
+      homes[lane] = taken_legacies_[first + (lane < count ? lane : 0)].fields;
+    }
+    const Node* const batch = &taken_[first];
+    exchange</*into_lanes=*/true>(homes);
+    const auto slack = relax(batch, bound);
+    for (size_t lane = 0; lane < width; ++lane) {
+      const size_t before = nodes_.size();
+      if (lane < count && board_.is_narrow()) branch(batch[lane].as<u64>(), lane, bound, slack[lane], leaves);
+      if (lane < count && !board_.is_narrow()) branch(batch[lane], lane, bound, slack[lane], leaves);
+      homes[lane] = nodes_.size() > before ? new_home() : unwanted_.data();
+      for (size_t child = before; child < nodes_.size(); ++child) legacies_.push_back({homes[lane], child == before});
+    }
+    exchange</*into_lanes=*/false>(homes);
+  }
+
+  template <class Mask>
+  HWY_NOINLINE HWY_FLATTEN void branch(BasicNode<Mask> node, size_t lane, int bound, int slack,
+                                       std::vector<Node>& leaves) {
+    if (slack < 0) return;
+    const Fixed* const verdicts = (fields() + layout_.fields).data + lane;
+    const Fork fork = choose_fork(board_, node, bound, slack, [&](int line) { return verdicts[line * width]; });
+    for (int which = 0; which < fork.children(); ++which) {
+      BasicNode<Mask> child = node;
+      if (descend(board_, child, fork, which, bound))
+        (is_leaf(board_, child) ? leaves : nodes_).push_back(child.template as<u128>());
+    }
+  }
 
   template <bool into_lanes>
-  void exchange(const std::array<Fixed*, width> homes) {
-    Fixed* const lanes = lanes_.get();
+  HWY_NOINLINE void exchange(const std::array<Fixed*, width> homes) {
+    const Field lanes = fields();
     const int inherited = layout_.inherited;
-    for (int lane = 0; lane < width; lane += FieldOffsets::granule) {
-      for (int field = 0; field < inherited; field += FieldOffsets::granule) {
-        const auto at_home = [&](int run) { return homes[lane + run] + field; };
-        const auto in_lanes = [&](int run) { return lanes + (field + run) * width + lane; };
-        into_lanes ? transpose(at_home, in_lanes) : transpose(in_lanes, at_home);
-      }
+    for (int field = 0; field < inherited; field += granule) {
+      Lanes vectors[granule];
+      for (int at = 0; at < granule; ++at)
+        vectors[at] = into_lanes ? gather(tag, &homes[at], field) : lanes[field + at];
+      transpose(vectors);
+      for (int at = 0; at < granule; ++at)
+        into_lanes ? lanes.set(field + at, vectors[at]) : scatter(tag, vectors[at], &homes[at], field);
     }
   }
 
@@ -161,7 +212,7 @@ class CpuFrontier final : public Frontier {
   }
 
   // As status_of, sixteen lines at a time.
-  void write_status(const std::array<Node, width>& batch) {
+  void write_status(const Node* batch) {
     for (int direction = 0; direction < direction_count; ++direction) {
       const Field status = fields() + (layout_.status + board_.first(direction));
       for (int from = 0; from < board_.lines(direction); from += 16) {
@@ -177,23 +228,22 @@ class CpuFrontier final : public Frontier {
     }
   }
 
-  std::array<Fixed, width> relax(const std::array<Node, width>& batch, int bound) {
+  HWY_NOINLINE HWY_FLATTEN std::array<Fixed, width> relax(const Node* batch, int bound) {
     write_status(batch);
     // Neighbours on the stack agree on most lines, so the sweeps can pass over much of the board.
-    SquareSet slots;
-    SquareSet cells;
+    slots_ = cells_ = {};
     std::array<Steps, width> steps;
     for (int lane = 0; lane < width; ++lane) {
       steps[lane] = steps_for(board_, batch[lane]);
       for (int row = 0; row < board_.size.rows; ++row) {
-        slots.rows[row] |= batch[lane].slots_in(board_, row);
-        cells.rows[row] |= batch[lane].cells_in(board_, row);
+        slots_.rows[row] |= batch[lane].slots_in(board_, row);
+        cells_.rows[row] |= batch[lane].cells_in(board_, row);
       }
     }
 
     const Board board = board_;  // a copy, which the compiler knows that no store can change
-    const Relaxation relaxation(board, layout_, LaneGroup{}, fields(), fields() + layout_.fields, slots.rows.data(),
-                                cells.rows.data());
+    const Relaxation relaxation(board, layout_, LaneGroup{}, fields(), fields() + layout_.fields, slots_.rows.data(),
+                                cells_.rows.data());
     const auto step_size = [&](Fixed Steps::* which) { return collect([&](int lane) { return steps[lane].*which; }); };
     relaxation.improve(step_size(&Steps::share), step_size(&Steps::weight), step_size(&Steps::bonus),
                        step_size(&Steps::queen_price));
@@ -203,15 +253,23 @@ class CpuFrontier final : public Frontier {
   }
 
   const Board& board_;
+  ProofWriter* proof_;
   FieldOffsets layout_;
   hwy::AlignedFreeUniquePtr<Fixed[]> lanes_;  // the batch's fields, then its sums
   std::vector<Node> nodes_;
-  std::vector<Fixed> inherited_;  // for each node on the stack
-  std::vector<Fixed> cold_;       // what a root inherits
-  std::vector<Fixed> unwanted_;   // where a lane with no children is written
+  std::vector<Legacy> legacies_;        // for each of those
+  std::array<Node, step_nodes> taken_;  // off the stack, for this step
+  std::array<Legacy, step_nodes> taken_legacies_{};
+  WideSquareSet slots_, cells_;  // of any lane
+  std::vector<std::vector<Fixed>> homes_;
+  std::vector<Fixed*> unused_;   // of the homes
+  std::vector<Fixed> cold_;      // what a root inherits
+  std::vector<Fixed> unwanted_;  // where a lane with no children is written
 };
 
-std::unique_ptr<Frontier> make_frontier(const Board& board) { return std::make_unique<CpuFrontier>(board); }
+std::unique_ptr<Frontier> make_frontier(const Board& board, ProofWriter* proof) {
+  return std::make_unique<CpuFrontier>(board, proof);
+}
 
 }  // namespace queens::lines::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -221,7 +279,9 @@ namespace queens::lines {
 
 HWY_EXPORT(make_frontier);
 
-std::unique_ptr<Frontier> make_cpu_frontier(const Board& board) { return HWY_DYNAMIC_DISPATCH(make_frontier)(board); }
+std::unique_ptr<Frontier> make_cpu_frontier(const Board& board, ProofWriter* proof) {
+  return HWY_DYNAMIC_DISPATCH(make_frontier)(board, proof);
+}
 
 }  // namespace queens::lines
 #endif

@@ -13,18 +13,25 @@ class Finisher {
   void finish(const Node& leaf, Tally& tally);
 
  private:
-  struct State {
-    SquareSet slots;
-    u32 rows = 0;  // only these rows of `slots` count
-    LineMasks occupied;
-    int left = 0;
-  };
+  template <class Mask>
+  struct State;
 
-  void place(State& state);
-  int count_safe(const LineMasks& reached) const;
-  void try_each(State& state, Line line);
-  void try_in_row(State& state, int row, u32 columns);
-  void record(const LineMasks& occupied);
+  template <class Mask>
+  void start();
+  template <class Mask>
+  void place(State<Mask>& state);
+  template <class Mask>
+  int count_safe(const Masks<Mask>& reached) const;
+  template <class Mask>
+  int queens_clear_of(const Masks<Mask>& lines) const;
+  template <class Mask>
+  int fewest_unattacked(const State<Mask>& state, Masks<Mask> open, int waiting) const;
+  template <class Mask>
+  void try_each(State<Mask>& state, Line line);
+  template <class Mask>
+  void try_in_row(State<Mask>& state, int row, u64 columns);
+  template <class Mask>
+  void record(const State<Mask>& state);
   void keep_board(std::vector<Placement>& boards) const;
   bool has_image_before(const Placement& other) const;
 

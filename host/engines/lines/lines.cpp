@@ -14,7 +14,7 @@
 namespace queens::lines {
 namespace {
 
-constexpr int most_queens = 32;  // their shares must sum within 16 bits
+constexpr int most_queens = max_lines_side;  // one on each row covers any board
 
 // How much room a problem leaves, in twentieths: one whole for each half of a queen beyond half of the side, and more
 // for the safe squares allowed. The work grows about sixteen-fold with each whole.
@@ -34,10 +34,11 @@ int log_seconds(const Problem& problem, int room) {
     const int whole = highest_index(static_cast<u32>(value));
     return 20 * whole + (20 * value >> whole) - 20;
   };
-  const int fitted = 13 * (problem.size.rows + problem.size.columns) / 2 - 274 + 4 * (room - 20);
+  const int sides = problem.size.rows + problem.size.columns;
+  const int fitted = (13 * sides - 6 * std::max(0, sides - 48)) / 2 - 274 + 4 * (room - 20);
   // No search takes much longer than to visit every placement, at ten million a second.
   const int placed = static_cast<int>(problem.where.place.size());
-  const int squares = allowed_squares(problem.size, problem.where).count() - placed;
+  const int squares = wide_allowed_squares(problem.size, problem.where).count() - placed;
   int every_placement = -465;
   for (int queen = 0; queen < std::min(problem.queens - placed, squares); ++queen) {
     every_placement += twentieths(squares - queen) - twentieths(queen + 1);
@@ -92,7 +93,9 @@ class LinesSearch final : public Search {
 }  // namespace
 
 std::optional<std::string> why_not(const Problem& problem) {
-  if (problem.queens < 1 || problem.queens > most_queens) return fmt::format("it takes 1 to {} queens", most_queens);
+  if (std::max(problem.size.rows, problem.size.columns) > max_lines_side)
+    return fmt::format("it takes boards with sides up to {}", max_lines_side);
+  if (problem.queens < 0 || problem.queens > most_queens) return fmt::format("it takes up to {} queens", most_queens);
   if (std::ranges::any_of(problem.where.place, [](PlacedPiece placed) { return placed.piece != Piece::queen; })) {
     return "it takes only queens";
   }
@@ -105,7 +108,9 @@ double guess_seconds(const Problem& problem, int bound) {
 }
 
 Division divide(const Problem& problem, const Goal& goal, const Tuning& tuning) {
-  const int per_second = goal.kind == Goal::Kind::first ? tuning.witness_parts_per_second : tuning.parts_per_second;
+  // With no queen to spare, a placement is rare and its part is short.
+  const bool cut_finer = goal.kind == Goal::Kind::first && looseness(problem, goal.bound) > 20;
+  const int per_second = cut_finer ? tuning.witness_parts_per_second : tuning.parts_per_second;
   return {tuning.unit_depth, std::clamp(log_seconds(problem, goal) / 20 + per_second, 8, 32)};
 }
 

@@ -41,6 +41,11 @@ struct Tuning {
   // part, so there they are smaller. Each is the base-2 logarithm of the parts for a second of work.
   int parts_per_second = 13;
   int witness_parts_per_second = 16;
+
+  // Before a search that is guessed to take so long, find_witness gets these nodes for each second of it.
+  double least_seconds_for_short_cut = 0.1;
+  double short_cut_nodes_per_second = 20'000;
+  double most_short_cut_nodes = 400'000;
 };
 
 Division divide(const Problem& problem, const Goal& goal, const Tuning& tuning = {});

@@ -2,19 +2,23 @@
 
 #include <algorithm>
 
-#include "common/lines/branch.hpp"
+#include "common/lines/layout.hpp"
+#include "common/lines/settle.hpp"
 #include "host/model/where.hpp"
 
 namespace queens::lines {
-namespace {
 
-Board board_of(const Problem& problem) {
+Board board_of(const Problem& problem, int bound) {
   Board board{problem.size,
               problem.queens - static_cast<int>(problem.where.place.size()),
               problem.independent,
               problem.total,
               symmetries_keeping(problem.size, problem.where),
-              allowed_squares(problem.size, problem.where)};
+              wide_allowed_squares(problem.size, problem.where)};
+  for (int direction = 0; direction < direction_count; ++direction)
+    board.all[direction] = (u128{1} << board.lines(direction)) - 1;
+  board.room = 2 * problem.queens - (problem.size.rows + problem.size.columns) / 2;
+  board.whole_cell = whole_cell_for(problem.size, bound);
   bool clash = false;
   for (const auto [square, piece] : problem.where.place) {
     clash = clash || (board.clear_of(board.given, square.row) >> square.column & 1) == 0;
@@ -27,8 +31,6 @@ Board board_of(const Problem& problem) {
   }
   return board;
 }
-
-}  // namespace
 
 Node whole_search(const Board& board) { return {.needed = board.given, .ties = board.group.members}; }
 
@@ -49,6 +51,7 @@ Units::Units(const Board& board, const Division& division) {
   });
 }
 
+// These two tests fix the numbering of stored recipes, so neither may ever prune more or less.
 void Units::list_prefixes(const Board& board, Node node, size_t depth, u32 prefix) {
   if (Node counted = node; !count_lines(board, counted) || !may_be_least(board, node)) return;
   if (depth == unit_depth_) return prefixes_.push_back(prefix);
@@ -69,6 +72,6 @@ std::vector<Decision> Units::decisions(Part part) const {
 }
 
 Task::Task(const Problem& posed, const Goal& wanted, const Division& division)
-    : problem(posed), goal(wanted), board(board_of(posed)), units(board, division) {}
+    : problem(posed), goal(wanted), board(board_of(posed, wanted.bound)), units(board, division) {}
 
 }  // namespace queens::lines

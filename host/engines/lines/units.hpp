@@ -40,6 +40,9 @@ struct Task {
   Units units;
 };
 
+// `bound` is the goal's, and only picks a scale.
+Board board_of(const Problem& problem, int bound);
+
 // The node that holds every placement.
 Node whole_search(const Board& board);
 

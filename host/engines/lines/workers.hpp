@@ -8,7 +8,9 @@
 
 namespace queens::lines {
 
-std::unique_ptr<Frontier> make_cpu_frontier(const Board& board);
+class ProofWriter;
+
+std::unique_ptr<Frontier> make_cpu_frontier(const Board& board, ProofWriter* proof = nullptr);
 
 std::unique_ptr<Worker> make_worker(const Task& task, std::unique_ptr<Frontier> frontier);
 std::unique_ptr<Worker> make_audit_worker(const Task& task);
