@@ -19,6 +19,13 @@ namespace {
 bool bar_shown = false;
 std::atomic<std::time_t> first_signal = 0;
 
+// As under nohup. It is read before any library starts, since MPI's transport installs a handler of its own.
+bool ignores_hang_ups = false;
+[[gnu::section(".preinit_array"), gnu::used]] void (*const read_hang_up_action)() = [] {
+  struct sigaction inherited{};
+  ignores_hang_ups = sigaction(SIGHUP, nullptr, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
+};
+
 void erase_bar() {
   if (bar_shown) std::fputs("\r\033[K", stderr);
   bar_shown = false;
@@ -72,10 +79,8 @@ void cancel_on_signals(RunOptions& options) {
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) sigaction(number, &action, nullptr);
-  // Under nohup a hang-up must go on being ignored.
-  struct sigaction inherited{};
-  if (sigaction(SIGHUP, nullptr, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-    sigaction(SIGHUP, &action, nullptr);
+  if (ignores_hang_ups) action.sa_handler = SIG_IGN;
+  sigaction(SIGHUP, &action, nullptr);
   options.cancelled = [] { return first_signal != 0; };
 }
 
