@@ -21,11 +21,10 @@ namespace queens::cli {
 namespace {
 
 // Stops just past the limit, which the reader then refuses.
-std::string read_input(const Arguments& arguments) {
-  const bool named = arguments.has("FILE") && arguments.text("FILE") != "-";
-  const std::string name = named ? arguments.text("FILE") : "standard input";
+std::string read_input(const std::string& path) {
+  const bool named = path != "-";
   const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> opened(named ? std::fopen(name.c_str(), "rb") : nullptr, close);
+  const std::unique_ptr<std::FILE, decltype(close)> opened(named ? std::fopen(path.c_str(), "rb") : nullptr, close);
   if (!named && isatty(STDIN_FILENO) != 0) say("Type or paste a position, then press Ctrl-D.");
   std::FILE* const file = named ? opened.get() : stdin;
   std::string text;
@@ -34,7 +33,7 @@ std::string read_input(const Arguments& arguments) {
     text.append(block, std::fread(block, 1, sizeof block, file));
   }
   if (file == nullptr || std::ferror(file) != 0) {
-    throw InputError(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+    throw InputError(fmt::format("cannot read {}: {}", named ? path : "standard input", std::strerror(errno)));
   }
   return text;
 }
@@ -42,10 +41,37 @@ std::string read_input(const Arguments& arguments) {
 ReadOptions read_options(const Arguments& arguments) {
   ReadOptions options;
   if (arguments.has("--size")) options.size = parse_size(arguments.text("--size"), longest_checked_side);
-  if (arguments.has("--from")) options.first_column = static_cast<int>(arguments.integer("--from", 0, 1));
-  if (arguments.has("--lines"))
+  if (arguments.has("--from")) {
+    const std::string from =
+        arguments.text("--from") == "center" ? "centre" : arguments.choice("--from", {"0", "1", "centre"});
+    options.from_centre = from == "centre";
+    if (!options.from_centre) options.first_column = from == "1" ? 1 : 0;
+  }
+  if (arguments.has("--lines")) {
     options.lines_together = arguments.choice("--lines", {"together", "apart"}) == "together";
+  }
+  if (arguments.has("--numbers")) {
+    const std::initializer_list<std::string_view> names{"columns", "pairs", "squares", "unidom", "dimacs"};
+    options.numbers =
+        static_cast<Numbers>(std::ranges::find(names, arguments.choice("--numbers", names)) - names.begin());
+  }
   return options;
+}
+
+// An argument that names no file is the position itself.
+std::vector<Position> read_argument(const Arguments& arguments, std::vector<int>& captions) {
+  const ReadOptions options = read_options(arguments);
+  const std::string argument = arguments.has("INPUT") ? arguments.text("INPUT") : "-";
+  std::error_code ignored;
+  if (argument == "-" || std::filesystem::exists(argument, ignored) || ignored == std::errc::permission_denied) {
+    return read_positions(read_input(argument), options, &captions);
+  }
+  try {
+    return read_positions(argument, options, &captions);
+  } catch (const InputError& error) {
+    const std::string_view first_line = std::string_view(argument).substr(0, argument.find('\n'));
+    throw InputError(fmt::format("there is no file {}; read as a position, {}", first_line, error.what()));
+  }
 }
 
 CheckedPosition examine(const Position& position, const Arguments& arguments, const std::string& bishops) {
@@ -74,14 +100,15 @@ void run_check(const Arguments& arguments) {
         (format == "svg" && std::string_view("--total --torus --x-ray").find(option) != std::string::npos);
     if (arguments.has(option) && !shows) throw InputError(fmt::format("--format {} cannot show {}", format, option));
   }
-  const ReadOptions options = read_options(arguments);
-  const std::vector<Position> positions = read_positions(read_input(arguments), options);
+  std::vector<int> captions;
+  const std::vector<Position> positions = read_argument(arguments, captions);
   constexpr size_t most_pictures = 1000;
   if (format == "svg" && positions.size() > most_pictures) {
     throw InputError(
         fmt::format("a sheet holds at most {} boards, and the input has {}", most_pictures, positions.size()));
   }
 
+  if (format == "text") fmt::print("{}", captions_text(captions));
   const bool colour = stdout_has_colour();
   std::vector<Picture> pictures;
   for (const Position& position : positions) {
@@ -105,20 +132,21 @@ void run_check(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  return {
-      "check", "Read positions, and report their safe squares and attacking pairs",
-      "  $ echo 'b4, d3, a2, c1' | queens check --size 4 --format fen\n  1Q2/3Q/Q3/2Q1",
-      join({{{"FILE", "", "FEN, grids, squares, columns, or any output of ours, up to 128 MiB; the default is stdin"},
-             {"--size", "SIZE", "8, or 5x12 (rows x columns); a list of squares needs it"},
-             {"--from", "0|1", "The number of the first column, where a list of columns does not show it"},
-             {"--lines", "together|apart", "Whether several lines of squares are one position, or one each"},
-             {"--attacks", "", "Also show how many piece lines cross each square, ignoring blocking"}},
-            attack_rule_options(),
-            {{"--independent", "", "Also say whether no piece attacks another"},
-             {"--quadrants", "", "Also say whether there are four queens, one in each quarter"},
-             {"--bishops", "opposite|same", "Also say whether there are two bishops, on such colours"},
-             {"--format", "text|json|fen|grid|svg", "A report, or the positions written another way"}}}),
-      run_check};
+  return {"check", "Read positions, and report their safe squares and attacking pairs",
+          "  $ queens check 'b4, d3, a2, c1' --size 4 --format fen\n  1Q2/3Q/Q3/2Q1",
+          join({{{"INPUT", "",
+                  "A file or a position: FEN, grids, squares, pairs, columns, or any output of ours. Default: stdin"},
+                 {"--size", "SIZE", "8, or 5x12 (rows x columns); a list of squares needs it"},
+                 {"--from", "0|1|centre", "Where numbers count from, if they do not show it"},
+                 {"--numbers", "KIND", "What a list of numbers holds: columns, pairs, squares, unidom or dimacs"},
+                 {"--lines", "together|apart", "Whether lists on several lines are one position, or one each"},
+                 {"--attacks", "", "Also show how many piece lines cross each square, ignoring blocking"}},
+                attack_rule_options(),
+                {{"--independent", "", "Also say whether no piece attacks another"},
+                 {"--quadrants", "", "Also say whether there are four queens, one in each quarter"},
+                 {"--bishops", "opposite|same", "Also say whether there are two bishops, on such colours"},
+                 {"--format", "text|json|fen|grid|svg", "A report, or the positions written another way"}}}),
+          run_check};
 }
 
 }  // namespace queens::cli

@@ -51,4 +51,17 @@ std::string check_text(const CheckedPosition& checked, bool colour) {
   return text;
 }
 
+std::string captions_text(const std::vector<int>& lines) {
+  std::vector<std::pair<int, int>> runs;
+  for (const int line : lines) {
+    if (runs.empty() || runs.back().second != line - 1) runs.emplace_back(line, line);
+    runs.back().second = line;
+  }
+  const auto name = [](std::pair<int, int> run) {
+    return run.first == run.second ? std::to_string(run.first) : fmt::format("{}-{}", run.first, run.second);
+  };
+  if (lines.empty()) return "";
+  return fmt::format("Lines passed over as captions{}\n", named(runs, runs.size(), name));
+}
+
 }  // namespace queens::cli

@@ -173,14 +173,14 @@ std::vector<Square> parse_squares(std::string_view text, Size size) {
 }
 
 std::vector<PlacedPiece> parse_placed_pieces(std::string_view text, Size size, Piece unnamed) {
+  const std::string last_name = file_name(size.columns - 1);
+  const std::pair<size_t, std::string_view> last_file{last_name.size(), last_name};
   std::vector<PlacedPiece> pieces;
   for (const std::string_view item : list_items(text)) {
-    // Up to 52 columns every two-letter file starts with an a, which is no piece's letter. The next twelve start with
-    // b.
-    const auto starts_file = [&] {
-      return item[0] == 'a' || item[0] == 'A' || (item[0] == 'b' && size.columns > 52 && !is_letter(item[2]));
-    };
-    const bool named = item.size() > 2 && is_letter(item[1]) && !starts_file();
+    // No piece's letter is an a. On a board wide enough to have it, `bc3` is a square, and the bishop needs a capital.
+    const std::string_view letters(item.begin(), std::ranges::find_if_not(item, is_letter));
+    const bool is_file = item[0] >= 'a' && std::pair(letters.size(), letters) <= last_file;
+    const bool named = item.size() > 2 && letters.size() > 1 && item[0] != 'a' && item[0] != 'A' && !is_file;
     pieces.push_back({parse_square(item.substr(named ? 1 : 0), size), named ? parse_piece(item[0]) : unnamed});
   }
   return pieces;

@@ -25,15 +25,23 @@ struct Position {
   int line = 0;          // where it starts, from 1
 };
 
+// What a list of numbers holds. The last three number the squares in reading order: `unidom` from 0 after a count,
+// and `dimacs` from 1, as the true variables in a SAT solver's model.
+enum class Numbers { columns, pairs, squares, unidom, dimacs };
+
 // Each settles something that the text may leave open.
 struct ReadOptions {
   std::optional<Size> size;
-  std::optional<int> first_column;     // 0 or 1, in a list of columns
-  std::optional<bool> lines_together;  // whether lines of square names make one position, or one each
+  std::optional<int> first_column;     // 0 or 1: also the first row in a pair, and the first square number
+  std::optional<bool> lines_together;  // whether lists on several lines make one position, or one each
+  std::optional<Numbers> numbers;
+  bool from_centre = false;  // pairs are (x, y) from the centre, and not (row, column) from the top left
 };
 
-// At least one position. Throws InputError, naming the line, for what is malformed or could mean two things.
-std::vector<Position> read_positions(std::string_view text, const ReadOptions& options = {});
+// At least one position. Throws InputError, naming the line, for what is malformed, could mean two things, or looks
+// like data and belongs to no position. Adds the lines that were passed over to `captions`, in order.
+std::vector<Position> read_positions(std::string_view text, const ReadOptions& options = {},
+                                     std::vector<int>* captions = nullptr);
 
 struct CheckResult {
   std::uint64_t safe = 0;

@@ -59,6 +59,15 @@ TEST_CASE("check reads every format that shows a position") {
   }
 }
 
+TEST_CASE("check takes a position as its argument, and names its captions") {
+  CHECK(shell("queens check 'Qa8 Qe7' --size 8 --format fen").out == "Q7/4Q3/8/8/8/8/8/8\n");
+  CHECK(shell("queens check '(0,0) (1,1)' --size 3 --from centre --format fen").out == "2Q/1Q1/3\n");
+  CHECK(shell("queens check '2 0 5' --size 3 --numbers unidom --format fen").out == "Q2/2Q/3\n");
+  CHECK(shell("queens check", "Found\nit\n1 3 0 2\nCalls : 1\n")
+            .out.starts_with("Lines passed over as captions: 1-2 4\nRead 4"));
+  CHECK(holds(shell("queens check boards.txt").err, "there is no file boards.txt"));
+}
+
 TEST_CASE("check takes a large solution, and finds one fault in it") {
   CHECK(holds(shell("queens solve 100000 | queens check").out, "Solves N-queens: yes\nDominates: yes\n"));
   const std::string spoilt = shell("queens solve 100000 --format csv | sed 's/,0,/,1,/' | queens check --from 0").out;

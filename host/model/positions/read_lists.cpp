@@ -1,162 +1,173 @@
-// Lists of squares, and of each row's column.
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cctype>
-#include <charconv>
-
-#include "host/model/positions/text.hpp"
-#include "queens/errors.hpp"
-#include "queens/notation.hpp"
+// Lists of squares, of coordinates, of square numbers, and of each row's column.
+#include "host/model/positions/rows.hpp"
 
 namespace queens::reading {
 namespace {
 
-// Whether the line is a list of such words. One that mostly is has a slip in it, and is no caption.
-bool is_list(Line line, const Words& words, bool (*fits)(std::string_view), std::string_view what) {
-  const auto count = std::ranges::count_if(words, fits);
-  if (count == std::ssize(words)) return count > 0;
-  if (4 * count >= 3 * std::ssize(words) && line.text.find_first_of(":=") == std::string_view::npos) {
-    fail(line.number, fmt::format("{} is not {}", quoted(*std::ranges::find_if_not(words, fits)), what));
-  }
-  return false;
+constexpr int centre = -1;  // in place of the 0 or 1 that numbers count from
+
+int entries_in(const Row& list) { return static_cast<int>(list.cells.size()) / (list.kind == Kind::pairs ? 2 : 1); }
+
+// Settles whether the row is a list, and of what. Blanks at its end are empty rows only where --size bears that out.
+bool settle_list(Row& row, int row_count, const ReadOptions& options) {
+  if (row.taken || (row.kind != Kind::numbers && row.kind != Kind::squares)) return false;
+  Cells& cells = row.cells;
+  const int rows = options.size ? options.size->rows : 0;
+  const bool has_two = row.kind == Kind::numbers && cells.size() == 2 && std::ranges::none_of(cells, is_blank);
+  if (has_two && (options.numbers ? options.numbers == Numbers::pairs : rows != 2)) row.kind = Kind::pairs;
+  while (cells.size() > 1 && cells.back().empty() && std::ssize(cells) != rows) cells.pop_back();
+  // As in 15863724, which is too large for one entry of a list that is written downwards.
+  const size_t digits = cells.size() == 1 && !options.numbers && number_of(cells[0]) > row_count ? cells[0].size() : 0;
+  const auto permutes = [&](Cell all) { return std::ranges::is_permutation(cells[0], all.substr(0, digits)); };
+  if (digits > 2 && (permutes("0123456789") || permutes("123456789"))) cells = characters(cells);
+  return !std::ranges::all_of(cells, is_blank);
 }
 
-PlacedPiece parse_placed(std::string_view word, Size size, int line) {
-  // From the 53rd file on, `bc3` is a square, so there a piece's letter must be a capital.
-  const bool named = is_letter(word[1]) && word[0] != 'a' && word[0] != 'A' &&
-                     (size.columns <= 52 || std::isupper(static_cast<unsigned char>(word[0])) != 0);
-  try {
-    return {parse_square(word.substr(named ? 1 : 0), size), named ? parse_piece(word[0]) : Piece::queen};
-  } catch (const InputError& error) {
-    fail(line, error.what());
-  }
+// `downwards` says that every line holds one entry.
+bool continues_list(const Row& above, const Row& row, bool downwards, const ReadOptions& options) {
+  if (above.kind != row.kind) return false;
+  if (options.numbers == Numbers::dimacs) return above.cells.back() != "0";
+  if (entries_in(row) == 1 && row.gap != Gap::end && (row.enclosed || row.line == above.last_line)) return true;
+  if (options.lines_together) return *options.lines_together;
+  if (above.continues && (row.kind == Kind::pairs || (row.kind == Kind::squares && !above.framed))) return true;
+  if (!downwards || (row.kind == Kind::numbers && options.size && options.size->rows == 1)) return false;
+  if (row.kind != Kind::squares && &row == &above + 1 && row.gap == Gap::none) return true;
+  fail(row.line, "an entry to a line could be one position or several; pass --lines together or --lines apart");
 }
 
-constexpr int no_queen = -1;
-
-struct Columns {
-  int line = 0;
-  std::vector<int> values;
-};
-
-bool is_column(std::string_view word) { return word.empty() || is_number(word); }
-
-// As in 15863724.
-bool is_packed(std::string_view word) {
-  const auto permutes = [&](std::string_view digits) {
-    return std::ranges::is_permutation(word, digits.substr(0, word.size()));
-  };
-  return word.size() >= 3 && (permutes("0123456789") || permutes("123456789"));
-}
-
-std::vector<Columns> find_columns(Lines lines, std::optional<Size> size) {
-  std::vector<Columns> lists;
-  for (const Line line : lines) {
-    Words words = words_of(line.text, true);
-    // A gap is an empty row where the size bears that out, and otherwise a closing comma.
-    while (!words.empty() && words.back().empty() && (!size || std::ssize(words) != size->rows)) words.pop_back();
-    const bool has_number = std::ranges::any_of(words, is_number);
-    if (!has_number || !is_list(line, words, is_column, "a column number")) continue;
-    if (words.size() == 1 && is_packed(words[0]) && (!size || std::ssize(words[0]) == size->rows) &&
-        lines.size() < 100) {
-      const std::string_view digits = words[0];
-      words.clear();
-      for (size_t at = 0; at < digits.size(); ++at) words.push_back(digits.substr(at, 1));
-    }
-    lists.push_back({line.number});
-    for (const std::string_view word : words) {
-      int value = no_queen;
-      if (!word.empty() && std::from_chars(word.begin(), word.end(), value).ec != std::errc{}) {
-        fail(line.number, fmt::format("column {} is past the limit of {}", quoted(word), longest_checked_side));
-      }
-      lists.back().values.push_back(value);
-    }
+// Each list's cells are gathered in its first row.
+std::vector<Row*> find_lists(Rows rows, const ReadOptions& options) {
+  std::vector<Row*> parts, lists;
+  bool downwards = true;
+  for (Row& row : rows) {
+    if (!settle_list(row, static_cast<int>(rows.size()), options)) continue;
+    downwards = downwards && entries_in(row) == 1 && (parts.empty() || parts.back()->last_line < row.line);
+    parts.push_back(&row);
   }
-  // Lone numbers are one list written downwards, or captions beside longer lists.
-  const auto is_lone = [](const Columns& list) { return list.values.size() == 1; };
-  if (!std::ranges::all_of(lists, is_lone)) {
-    std::erase_if(lists, is_lone);
-  } else if (!lists.empty() && (!size || size->rows > 1)) {
-    for (size_t at = 1; at < lists.size(); ++at) lists[0].values.push_back(lists[at].values[0]);
-    lists.resize(1);
+  for (size_t at = 0; at < parts.size(); ++at) {
+    if (at == 0 || !continues_list(*parts[at - 1], *parts[at], downwards, options)) lists.push_back(parts[at]);
+    if (lists.back() != parts[at]) std::ranges::copy(parts[at]->cells, std::back_inserter(lists.back()->cells));
+    lists.back()->last_line = parts[at]->last_line;
   }
+  // Among other lines, a lone number is a count. unidom ends with -1.
+  std::erase_if(lists, [&, are_apart = downwards && lists.size() > 1](const Row* list) {
+    if (list->cells.size() > 1 || rows.size() == 1) return false;
+    return options.numbers ? options.numbers == Numbers::unidom : number_of(list->cells[0]) >= 0 && !are_apart;
+  });
   return lists;
 }
 
-// A 0 shows that the columns count from 0, and the board's width that they count from 1.
-int first_column_of(const std::vector<Columns>& lists, const ReadOptions& options) {
-  if (options.first_column) return *options.first_column;
-  const auto any_holds = [&](auto value_for) {
-    return std::ranges::any_of(
-        lists, [&](const Columns& list) { return std::ranges::count(list.values, value_for(list)) > 0; });
-  };
-  if (any_holds([](const Columns&) { return 0; })) return 0;
-  if (any_holds([&](const Columns& list) { return options.size ? options.size->columns : std::ssize(list.values); }))
-    return 1;
-  fail(lists[0].line,
-       "the columns could count from 0 or from 1; pass --from 0 or --from 1, and --size unless the board is square");
+// With no board to be captions of, all lists must be positions: not the queens and then the safe squares, say.
+void require_queens(Rows rows) {
+  Cell first;
+  for (const Row& row : rows) {
+    if (row.kind == Kind::spoilt) fail(row.line, "this list has other things in it; mend it, or start it with '# '");
+    std::string name(row.label.substr(0, row.label.find_first_of("0123456789")));
+    if (row.kind == Kind::caption || name.empty()) continue;
+    if (first.empty()) first = row.label.substr(0, name.size());
+    if (name != first) fail(row.line, "lists named {:.24} and {:.24}; start one with '# '", first, name);
+    name[0] = static_cast<char>(std::tolower(name[0]));
+    const bool is_call = row.kind == Kind::pairs && !row.enclosed && name.size() == 1;  // as in N(2, 3)
+    const auto fits = [&](auto& kind) { return is_call ? kind.piece == Piece{first[0]} : name.starts_with(kind.name); };
+    const auto* const named = std::ranges::find_if(piece_table, fits);
+    if (named != piece_table.end() && named->piece != Piece::queen) fail(row.line, "give other pieces as in Bc4");
+  }
+}
+
+// A negative coordinate shows that numbers count from the centre, a 0 that they count from 0, and the last line from 1.
+int origin_of(const std::vector<Row*>& lists, const ReadOptions& options) {
+  if (options.numbers >= Numbers::unidom) return options.numbers == Numbers::unidom ? 0 : 1;
+  if (options.first_column || lists[0]->kind == Kind::squares) return options.first_column.value_or(1);
+  int least = 1;
+  bool has_last = false;
+  for (const Row* list : lists) {
+    const auto [rows, columns] = options.size.value_or(Size{entries_in(*list), entries_in(*list)});
+    const long long last = options.numbers == Numbers::squares ? 1LL * rows * columns : columns;
+    for (size_t at = 0; at < list->cells.size(); ++at) {
+      const int value = number_of(list->cells[at]).value_or(1);
+      least = std::min(least, value);
+      has_last = has_last || value >= (list->kind == Kind::pairs && at % 2 == 0 ? rows : last);
+    }
+  }
+  if ((least < 0 || options.from_centre) && lists[0]->kind == Kind::pairs) return centre;
+  if (least < 1 || has_last) return std::max(least, 0);
+  fail(lists[0]->line, "the numbers could count from 0 or from 1; pass --from, and --size unless each row has a queen");
+}
+
+// On an even side the centre is a corner of four squares, and the coordinates are the odd numbers.
+int from_centre(int at, int side) { return side % 2 == 1 ? side / 2 + at : at % 2 == 0 ? -1 : (side - 1 + at) / 2; }
+
+Position read_squares(const Row& list, Size size) try {
+  std::string names = fmt::to_string(fmt::join(list.cells, " "));
+  std::erase(names, '.');
+  return {size, parse_placed_pieces(names, size), "a list of squares", list.line};
+} catch (const InputError& error) {
+  fail(list.line, "{}", error.what());
+}
+
+Position read_numbers(const Row& list, int origin, const ReadOptions& options) {
+  const int count = entries_in(list), line = list.line;
+  const Size size = options.size.value_or(Size{count, count});
+  const bool by_pair = list.kind == Kind::pairs, by_square = options.numbers >= Numbers::squares;
+  std::string notation = by_pair ? "pairs" : by_square ? "square numbers" : "columns";
+  notation += origin == centre ? " from the centre" : fmt::format(" from {}", origin);
+  const auto value = [&](int at) { return number_of(list.cells[at]).value_or(-1) - std::max(origin, 0); };
+  if (options.numbers == Numbers::unidom && value(0) != count - 1) fail(line, "the first number must count the rest");
+  if (!by_pair && !by_square && count != size.rows) fail(line, "--size has {} rows, the list {}", size.rows, count);
+  Position position{size, {}, notation, line};
+  for (int at = options.numbers == Numbers::unidom ? 1 : 0; at < count; ++at) {
+    Square square = by_pair ? Square{value(2 * at), value(2 * at + 1)} : Square{at, value(at)};
+    if (by_square) square = {square.column / size.columns, square.column % size.columns};
+    if (origin == centre) square = {from_centre(-square.column, size.rows), from_centre(square.row, size.columns)};
+    if (size.contains(square)) position.pieces.push_back({square});
+    // A SAT solver also lists the empty squares, and variables that are no square.
+    if (size.contains(square) || list.cells[at].empty() || options.numbers == Numbers::dimacs) continue;
+    fail(line, "entry {} is off the {} board, as {}; see --size, --from, --numbers", at + 1, size_name(size), notation);
+  }
+  return position;
+}
+
+// Without --size, each row must have a queen and most columns too. Lists that start with 1, 2, 3 and so on may be
+// numbered, so they must fill every column.
+bool shows_size(const Position& position, bool may_be_numbered) {
+  const int side = position.size.rows;
+  std::vector<bool> rows(side), columns(side);
+  for (const auto [square, piece] : position.pieces) rows[square.row] = columns[square.column] = true;
+  const auto full_rows = std::ranges::count(rows, true), full_columns = std::ranges::count(columns, true);
+  return full_columns == side || (full_rows == side && 2 * full_columns > side && !may_be_numbered);
 }
 
 }  // namespace
 
-Positions read_square_lists(Lines lines, const ReadOptions& options) {
-  Positions positions;
-  bool continues = false;
-  bool all_lone = true;
-  for (const Line line : lines) {
-    if (std::ranges::none_of(line.text, is_letter)) continue;
-    Words words = words_of(line.text);
-    std::erase(words, "and");
-    if (!words.empty() && words.back().ends_with('.')) words.back().remove_suffix(1);
-    if (!is_list(line, words, is_square_name, "a square, such as d4 or Qd4")) continue;
-    if (!options.size) fail(line.number, fmt::format("a list of squares such as {} needs --size", quoted(words[0])));
-    if (positions.empty() || !options.lines_together.value_or(continues)) {
-      positions.push_back({*options.size, {}, "a list of squares", line.number});
-    }
-    for (const std::string_view word : words)
-      positions.back().pieces.push_back(parse_placed(word, *options.size, line.number));
-    continues = line.text.ends_with(',');
-    all_lone = all_lone && positions.back().pieces.size() == 1;
+void read_lists(Rows rows, ReadOptions options, std::vector<Position>& positions) {
+  if (!positions.empty()) options.lines_together = false;
+  std::vector<Row*> lists = find_lists(rows, options);
+  if (positions.empty()) require_queens(rows);
+  // Beside a board, a list is a caption unless it is bare, and long enough for a position like that one.
+  const int least = positions.empty() ? 0 : std::max(3, static_cast<int>(positions[0].pieces.size()));
+  const auto is_caption = [&](Row* row) { return entries_in(*row) < least || !row->label.empty() || is_heading(*row); };
+  if (least > 0) std::erase_if(lists, is_caption);
+  if (lists.empty()) return;
+  const Row& first = *lists[0];
+  if (!options.size && first.kind != Kind::numbers && !positions.empty()) options.size = positions[0].size;
+  const int origin = origin_of(lists, options);
+  const bool by_name = first.kind == Kind::squares;
+  const bool needs_size = by_name || options.numbers >= Numbers::squares || origin == centre;
+  const bool may_be_numbered = lists.size() > 1 && coordinates_in(Cells{first.cells[0], lists[1]->cells[0]}) == 2;
+  const bool may_be_heading = lists.size() > 1 && first.kind == Kind::numbers && is_heading(first) && !options.numbers;
+  if (may_be_heading) fail(first.line, "this could be a heading; start it with '# ', or pass --numbers columns");
+  for (Row* list : lists) {
+    const bool is_alike = list->label.empty() == first.label.empty() || list->cells.size() == first.cells.size();
+    if (list->kind != first.kind || !is_alike) fail(list->line, "this list is unlike the first; start one with '# '");
+    if (needs_size && !options.size) fail(list->line, "a list of squares needs --size");
+    positions.push_back(by_name ? read_squares(*list, *options.size) : read_numbers(*list, origin, options));
+    auto& [size, pieces, notation, line] = positions.back();
+    if (!options.size && !shows_size(positions.back(), may_be_numbered)) fail(line, "a sparse list needs --size");
+    if (!std::ranges::is_sorted(pieces)) std::ranges::sort(pieces);
+    const auto twice = std::ranges::adjacent_find(pieces, {}, &PlacedPiece::square);
+    if (twice != pieces.end()) fail(line, "two pieces stand on {}", square_name(twice->square, size));
+    list->taken = true;
   }
-  if (all_lone && positions.size() > 1 && !options.lines_together) {
-    fail(positions[1].line,
-         "a square to a line could be one position or several; pass --lines together or --lines apart");
-  }
-  for (Position& position : positions) {
-    std::ranges::sort(position.pieces);
-    const auto twice = std::ranges::adjacent_find(position.pieces, {}, &PlacedPiece::square);
-    if (twice == position.pieces.end()) continue;
-    fail(position.line, fmt::format("two pieces stand on {}", square_name(twice->square, position.size)));
-  }
-  return positions;
-}
-
-Positions read_column_lists(Lines lines, const ReadOptions& options) {
-  const std::vector<Columns> lists = find_columns(lines, options.size);
-  if (lists.empty()) return {};
-  const int first = first_column_of(lists, options);
-  Positions positions;
-  for (const auto& [line, values] : lists) {
-    const int rows = static_cast<int>(values.size());
-    Position position{options.size.value_or(Size{rows, rows}), {}, fmt::format("columns from {}", first), line};
-    if (rows != position.size.rows)
-      fail(line, fmt::format("{} columns are listed, but --size has {} rows", rows, position.size.rows));
-    position.pieces.reserve(rows);
-    for (int row = 0; row < rows; ++row) {
-      if (values[row] == no_queen && options.size) continue;
-      if (values[row] == no_queen)
-        fail(line, fmt::format("entry {} is blank; for a row with no queen, pass --size", row + 1));
-      if (!position.size.contains({row, values[row] - first})) {
-        fail(line,
-             fmt::format("column {} is off the {} board, counting from {}{}", values[row], size_name(position.size),
-                         first, options.size ? "" : "; for another shape, pass --size"));
-      }
-      position.pieces.push_back({{row, values[row] - first}});
-    }
-    positions.push_back(std::move(position));
-  }
-  return positions;
 }
 
 }  // namespace queens::reading
