@@ -79,6 +79,12 @@ constexpr u32 window(DiagonalSet diagonals, DiagonalShift start) {
   return sixteen(diagonals & 0xffffffff, start.rising) | sixteen(diagonals >> 32, start.falling) << 16;
 }
 
+// The diagonals that a window stands for. It must have none below index 0.
+constexpr DiagonalSet from_window(u32 bits, DiagonalShift start) {
+  const auto half = [](u64 sixteen, int from) { return from < 0 ? sixteen >> -from : sixteen << from; };
+  return half(bits & 0xffff, start.rising) | half(bits >> 16, start.falling) << 32;
+}
+
 // The window that these rows use most.
 constexpr DiagonalShift busiest_window(const QuarterRows& rows, int width) {
   int sum = 0;

@@ -29,7 +29,7 @@ class Sampler {
     // Dropping the samples under way when time is up would drop the slow ones, so they get half as long again.
     const auto cancelled = [&] { return abandoned || clock_.seconds() > 1.5 * seconds_; };
     for (bool warm = !allocation_.on_gpu(); const std::optional<double> point = next_point(); warm = true) {
-      Spans spans{costs_.reach(costs_.at(*point), std::min(longest, sizer.request().cost))};
+      Spans spans = costs_.reach_in_batches(costs_.at(*point), std::min(longest, sizer.request().cost));
       double cost = costs_.of(spans);
       std::vector<Part> parts;
       expand(search_, spans, sizer.most_parts(), parts);
@@ -37,7 +37,8 @@ class Sampler {
 
       const Stopwatch spent;
       const Recomputed result = recompute(*worker, parts, bound_, cancelled, Purpose::timing);
-      const double seconds = result.stands_for * std::max(0.0, spent.seconds() - result.setup_seconds);
+      const double seconds =
+          result.stands_for * std::max(0.0, spent.seconds() - result.setup_seconds) + result.skipped_seconds;
       sizer.record(cost, seconds);
       const bool whole = result.deliveries.size() == parts.size();
       // A card's first chunk also loads the kernels.

@@ -25,14 +25,17 @@ Spans Queue::cut(const ChunkRequest& request) {
   Spans chunk;
   while (!closed() && !waiting_.empty()) {
     const Span front = waiting_.front();
-    Span span = costs_.reach(front.begin, cost);
-    span.end = std::min({span.end, front.end, Part{front.begin.unit + request.most_units, 0}});
-    waiting_.erase(span);
-    chunk.push_back(span);
-    const double taken = costs_.of(span);
-    cost_left_ -= taken;
-    cost -= taken;
-    if (span.end != front.end || cost <= 0) break;
+    Spans wanted = costs_.reach_in_batches(front.begin, cost);
+    if (wanted.size() == 1) wanted[0].end = std::min(wanted[0].end, Part{front.begin.unit + request.most_units, 0});
+    for (const Span& span : waiting_.within(wanted)) {
+      waiting_.erase(span);
+      chunk.push_back(span);
+      const double taken = costs_.of(span);
+      cost_left_ -= taken;
+      cost -= taken;
+    }
+    // Only a gap in what is waiting leaves room for more.
+    if (wanted.size() > 1 || chunk.back().end == wanted[0].end || cost <= 0) break;
   }
   if (waiting_.empty()) cost_left_ = 0;
   return chunk;

@@ -13,6 +13,7 @@ class Collector final : public Control {
   int bound() const override { return bound_; }
   void deliver(Part part, Tally tally) override { result.deliveries.push_back({part, std::move(tally)}); }
   void exclude_setup(double seconds) override { result.setup_seconds += seconds; }
+  void add_skipped(double seconds) override { result.skipped_seconds += seconds; }
   bool only_timing() const override { return purpose_ == Purpose::timing; }
   // The parts of one sample are adjacent, and so thinned out alike.
   void stands_for(double times) override { result.stands_for = times; }

@@ -12,6 +12,7 @@ struct Recomputed {
   Deliveries deliveries;  // short of some parts if it was cancelled
   double setup_seconds = 0;
   double stands_for = 1;  // as in Control
+  double skipped_seconds = 0;
 };
 
 enum class Purpose { tallies, timing };

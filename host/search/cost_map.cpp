@@ -85,6 +85,24 @@ Span CostMap::reach(Part begin, double cost) const {
   return {begin, std::max(part_after(begin, search_.parts(begin.unit)), at(before(begin) + cost))};
 }
 
+Spans CostMap::reach_in_batches(Part begin, double cost) const {
+  const auto [first, end] = search_.batch(begin.unit);
+  const std::uint32_t parts = search_.parts(first);
+  const double whole = end - first == 1 ? 0 : of(whole_units(first, end));
+  if (end - first == 1 || (begin.index == 0 && cost >= whole)) {
+    Span span = reach({first, begin.index}, cost);
+    const Units last = span.end.unit < units_ ? search_.batch(span.end.unit) : Units{};
+    if (last.end - last.first > 1) span.end = {last.first, 0};
+    if (end - first > 1) span.end = std::max(span.end, Part{end, 0});
+    return {span};
+  }
+  const auto count = static_cast<std::uint32_t>(std::clamp<double>(cost / whole * parts, 1, parts - begin.index));
+  Spans spans;
+  for (std::uint64_t unit = first; unit < end; ++unit)
+    spans.push_back({{unit, begin.index}, part_after({unit, begin.index + count - 1}, parts)});
+  return spans;
+}
+
 std::vector<Spans> CostMap::shards(int count, const Poll& poll) const {
   struct Block {
     std::uint64_t cost;

@@ -20,6 +20,8 @@ class CostMap {
   Part at(double cost) const;
   // From `begin`, at least one part and otherwise at most `cost`.
   Span reach(Part begin, double cost) const;
+  // The same in whole batches: the same parts of all the units of begin's batch, or several batches with all theirs.
+  Spans reach_in_batches(Part begin, double cost) const;
 
   // Partitions the units, alike on every machine.
   std::vector<Spans> shards(int count, const Poll& poll = [] {}) const;

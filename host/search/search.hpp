@@ -21,6 +21,12 @@ struct Part {
   friend auto operator<=>(const Part&, const Part&) = default;
 };
 
+// From `first` up to but not including `end`.
+struct Units {
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+};
+
 // The run, as one worker sees it.
 class Control {
  public:
@@ -37,6 +43,8 @@ class Control {
   // samples would make the whole.
   virtual bool only_timing() const { return false; }
   virtual void stands_for(double /*times*/) {}
+  // Or it may say how long the work that it has left out would take.
+  virtual void add_skipped(double /*seconds*/) {}
   // Adds to the report's work count.
   virtual void count_work(std::uint64_t /*steps*/) const {}
 };
@@ -76,6 +84,9 @@ class Search {
   virtual std::uint32_t parts(std::uint64_t unit) const = 0;  // at least 1
   // Relative, cheap to compute, and at least 1. The sum over all units fits 63 bits.
   virtual std::uint64_t cost(std::uint64_t unit) const = 0;
+  // The units, this one among them, that share work. They have equally many parts, and a worker gets the same part of
+  // them all at once, which may take it a minute or two. Only speed depends on this.
+  virtual Units batch(std::uint64_t unit) const { return {unit, unit + 1}; }
 
   // Called before any worker is made, with the bytes of host memory that they may use between them.
   virtual void prepare(std::uint64_t /*memory*/, int /*workers*/) {}

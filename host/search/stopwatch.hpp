@@ -15,4 +15,11 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+template <class Work>
+double seconds_of(Work work) {
+  const Stopwatch spent;
+  work();
+  return spent.seconds();
+}
+
 }  // namespace queens

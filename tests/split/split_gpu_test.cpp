@@ -33,7 +33,7 @@ TEST_CASE("the split's kernels match the CPU on parts with many groups", "[gpu]"
   std::mt19937 random(4);
   Bench bench(whole_board(15));
   const std::vector<Part> parts{bench.random_part(4, random), bench.random_part(5, random)};
-  const Subtotals expected = bench.run(make_cpu_worker(bench.cache), parts);
+  const Subtotals expected = bench.run(make_cpu_worker(bench.store), parts);
   CHECK(bench.run(gpu_worker(bench, Counting::by_lane), parts) == expected);
   CHECK(bench.run(gpu_worker(bench, Counting::by_hit), parts) == expected);
   CHECK(bench.run(gpu_worker(bench, {}, 20 << 10), parts) == expected);
@@ -49,7 +49,7 @@ TEST_CASE("the split's kernels match the CPU on sampled parts of large boards", 
   std::vector<Part> parts;
   while (expected.empty() || expected.begin()->second == 0) {
     parts = {bench.random_part(layer, random)};
-    expected = bench.run(make_cpu_worker(bench.cache), parts);
+    expected = bench.run(make_cpu_worker(bench.store), parts);
   }
   // Each way on its usual ground, and counting by hit where a bit's count passes seven.
   CHECK(bench.run(gpu_worker(bench), parts) == expected);

@@ -1,8 +1,5 @@
 #include "tests/split/support.hpp"
 
-#include "host/engines/split/join.hpp"
-#include "host/engines/split/placements.hpp"
-#include "host/engines/split/reduce.hpp"
 #include "queens/errors.hpp"
 #include "tests/support/simd.hpp"
 
@@ -10,25 +7,15 @@ using namespace queens;
 using namespace queens::split;
 using namespace queens::split::test;
 
-namespace {
-
-struct Never : Control {
-  bool cancelled() const override { return false; }
-  int bound() const override { return 0; }
-  void deliver(Part /*part*/, Tally /*tally*/) override {}
-};
-
-}  // namespace
-
 TEST_CASE("the split agrees with backtracking, in both variants and both ways of counting", "[arithmetic]") {
   for (int size = 1; size <= 12; ++size) {
     const Count expected = by_backtracking(whole_board(size));
     queens::test::on_each_simd_target([&] {
       for (const int variant : {0, 1}) {
-        for (const Counting counting : {Counting::by_lane, Counting::by_hit}) {
+        for (const Counting counting : {Counting::by_planes, Counting::by_hit}) {
           CAPTURE(size, variant, counting);
           Bench bench(whole_board(size, variant));
-          CHECK(bench.total(make_cpu_worker(bench.cache, counting)) == expected);
+          CHECK(bench.total(make_cpu_worker(bench.store, counting)) == expected);
         }
       }
     });
@@ -41,7 +28,7 @@ TEST_CASE("the split counts completions of random boards") {
     const Problem problem = random_board(1 + trial % 11, random);
     CAPTURE(trial);
     Bench bench(problem);
-    CHECK(bench.total(make_cpu_worker(bench.cache)) == by_backtracking(problem));
+    CHECK(bench.total(make_cpu_worker(bench.store)) == by_backtracking(problem));
   }
 }
 
@@ -52,8 +39,8 @@ TEST_CASE("every part of a finely cut board matches its audit") {
     Bench bench(problem, {.placements = 10});
     const std::vector<Part> parts = bench.all_parts();
     REQUIRE(parts.size() > bench.numbering.units());
-    CHECK(bench.run(make_cpu_worker(bench.cache), parts) == bench.run(make_audit_worker(bench.numbering), parts));
-    CHECK(bench.total(make_cpu_worker(bench.cache)) == by_backtracking(problem));
+    CHECK(bench.run(make_cpu_worker(bench.store), parts) == bench.run(make_audit_worker(bench.numbering), parts));
+    CHECK(bench.total(make_cpu_worker(bench.store)) == by_backtracking(problem));
   }
 }
 
@@ -66,7 +53,7 @@ TEST_CASE("two shapes meet twice where each colour's rows are adjacent") {
     return run.a != 0b1111 || layer.ds(run, index)[0] != 0b1111;
   });
   REQUIRE(parts.size() == 1);
-  CHECK(bench.run(make_cpu_worker(bench.cache), parts) == bench.run(make_audit_worker(bench.numbering), parts));
+  CHECK(bench.run(make_cpu_worker(bench.store), parts) == bench.run(make_audit_worker(bench.numbering), parts));
 }
 
 TEST_CASE("sampled parts of large boards match their audits", "[arithmetic]") {
@@ -80,62 +67,12 @@ TEST_CASE("sampled parts of large boards match their audits", "[arithmetic]") {
   std::vector<Part> parts;
   while (expected.empty() || expected.begin()->second == 0) {
     parts = {bench.random_part(layer, random)};
-    expected = bench.run(make_cpu_worker(bench.cache), parts);
+    expected = bench.run(make_cpu_worker(bench.store), parts);
   }
   CHECK(bench.run(make_audit_worker(bench.numbering), parts) == expected);
-  queens::test::on_each_simd_target([&] {
-    CHECK(bench.run(make_cpu_worker(bench.cache, Counting::by_lane), parts) == expected);
-    CHECK(bench.run(make_cpu_worker(bench.cache, Counting::by_hit), parts) == expected);
-  });
-}
-
-TEST_CASE("a lane that passes 255 is still counted exactly") {
-  // Far enough apart, two quarters share no diagonal, and every pair fits.
-  Family family{16, 6, {0b111111}, std::vector<u16>(1 << 16)};
-  family.allowed.fill(0xffff);
-  const ListKey key{&family, 0b1001001001001001, 0, 1};
-  const u64 length = PlacementLister(key).list(0).size();
-  REQUIRE(8 * length > 255);
-  Join join({key.rows, key.rows}, {key, key});
-  join.offset = {31, 31};
-  const Tiles tiles(key, {{16}, Counting::by_lane, 6, 1, 100});
-  const Probes probes(key, Counting::by_lane);
-  const Never never;
-  queens::test::on_each_simd_target([&] {
-    JoinScratch scratch;
-    Plane plane;
-    plane.clear(Rectangle::pitch_unit);
-    CHECK(run_join({join, tiles, probes, Counting::by_lane, plane.counts().data(), Rectangle::pitch_unit}, scratch,
-                   never) == length * length);
-    CHECK(plane.counts()[0] == length * length);
-  });
-}
-
-TEST_CASE("a list that is planned in slices gives the same counts") {
-  Family family{8, 4, {}, std::vector<u16>(1 << 8)};
-  family.allowed.fill(0xff);
-  for (LineSet set = 0; set < 1 << 8; ++set) {
-    if (count_bits(set) != 4) continue;
-    family.index_of[set] = static_cast<u16>(family.sets.size());
-    family.sets.push_back(set);
-  }
-  const ListKey key{&family, 0b10100101, 0, static_cast<u32>(family.sets.size())};
-  const Join join({key.rows, key.rows}, {key, key});
-  constexpr u32 pitch = 5 * Rectangle::pitch_unit;
-  const Counting counting = GENERATE(Counting::by_lane, Counting::by_hit);
-  const auto counts = [&](u64 slice) {
-    const Tiles tiles(key, {{8}, counting, 4, key.groups, 1000, slice});
-    JoinScratch scratch;
-    Plane plane;
-    plane.clear(size_t{key.groups} * pitch);
-    REQUIRE(run_join({join, tiles, Probes(key, counting), counting, plane.counts().data(), pitch}, scratch, Never()) >
-            0);
-    return std::pair(std::vector(plane.counts().begin(), plane.counts().end()), tiles.heads.size());
-  };
-  const auto [whole, few_tiles] = counts(1'000'000);
-  const auto [sliced, more_tiles] = counts(100);
-  CHECK(more_tiles > few_tiles);
-  CHECK(sliced == whole);
+  // In its batch, the part meets stacks.
+  const Subtotals together = bench.run(make_cpu_worker(bench.store), bench.batch_of(parts[0]));
+  CHECK(together.at(parts[0]) == expected.at(parts[0]));
 }
 
 TEST_CASE("only an estimate thins a large part out, and it says by how much") {
@@ -156,28 +93,64 @@ TEST_CASE("only an estimate thins a large part out, and it says by how much") {
   CHECK(timer.times * sampled == count_bits(lists.rows().needed(1)));
 }
 
-TEST_CASE("products pass 64 bits exactly, and a wrapped count is refused") {
-  Columns columns{.plane_size = {16, 16}};
-  columns.cells[0].assign(1000, {3, 5});
-  const auto fill = [](TermBatch& batch, u64 hits) {
-    for (int colour = 0; colour < 2; ++colour) {
-      batch.next(colour).clear(16);
-      batch.next(colour).counts()[3 + 2 * colour] = static_cast<u32>(hits);
-      batch.next(colour).hits = hits;
-    }
-    batch.push({.weights = {7}});
+TEST_CASE("an estimate times a few joins of a large batch, and says what the rest would take") {
+  struct Timer : Never {
+    bool only_timing() const override { return true; }
+    void add_skipped(double seconds) override { skipped += seconds; }
+    void count_work(u64 steps) const override { probes += steps; }
+    double skipped = 0;
+    mutable u64 probes = 0;
+  } timer;
+  Bench bench(whole_board(22));
+  const std::vector<Part> parts = bench.batch_of({bench.numbering.units() - 1, 0});
+  make_cpu_worker(bench.store)->run(parts, timer);
+  CHECK(timer.skipped > 0);
+  CHECK(timer.probes > 0);
+}
+
+TEST_CASE("a cancelled worker delivers nothing unfinished, and then goes on as if fresh") {
+  struct Countdown : Never {
+    bool cancelled() const override { return --polls_left < 0; }
+    void deliver(Part part, Tally tally) override { delivered[part] = tally.weight(); }
+    mutable int polls_left = 0;
+    Subtotals delivered;
   };
-  queens::test::on_each_simd_target([&] {
-    TermBatch batch;
-    fill(batch, 0xffffffff);
-    CHECK(batch.multiply_out(columns) == Count{0xffffffff} * 0xffffffff * 7000);
-    CHECK_THROWS_AS(fill(batch, 0x100000005), std::overflow_error);
-  });
+  Bench bench(whole_board(14));
+  const std::vector<Part> parts = bench.batch_of({bench.numbering.units() - 1, 0});
+  const Subtotals expected = bench.run(make_audit_worker(bench.numbering), parts);
+  const auto worker = make_cpu_worker(bench.store);
+  int stops = 0;
+  for (Countdown control; control.delivered.size() < parts.size(); ++stops) {
+    control.polls_left = 3 * stops;
+    worker->run(parts, control);
+    for (const auto& [part, subtotal] : control.delivered) CHECK(subtotal == expected.at(part));
+  }
+  CHECK(stops > 10);
+}
+
+TEST_CASE("every way of stacking and cutting a batch fills the same planes") {
+  // The budget alone decides among these, so a board that fits a test must be given them.
+  const int size = GENERATE(11, 12, 14);
+  Bench bench(whole_board(size));
+  const Subtotals expected = bench.run(make_audit_worker(bench.numbering), bench.all_parts());
+  for (const Stacking stacking : {Stacking{1}, Stacking{2}, Stacking{3, true}, Stacking{16}}) {
+    for (const JoinOrder order : {JoinOrder::by_turn, JoinOrder::by_stack}) {
+      CAPTURE(size, stacking.height, stacking.repeats, order);
+      bench.store.adjust_plans([&](MemoryPlan& plan) {
+        plan.stackings = {stacking, stacking};
+        plan.order = order;
+        plan.pieces = stacking.height % 4 + 1;
+        plan.probes_last = stacking.repeats;
+        if (order == JoinOrder::by_stack) plan.run_budget = 1;
+      });
+      CHECK(bench.run(make_cpu_worker(bench.store), bench.all_parts()) == expected);
+    }
+  }
 }
 
 TEST_CASE("the least memory gives the same count, and less is refused") {
   Bench bench(whole_board(14), {}, 5 << 20);
-  CHECK(bench.total(make_cpu_worker(bench.cache)) == 365596);
+  CHECK(bench.total(make_cpu_worker(bench.store)) == 365596);
   CHECK_THROWS_AS(Bench(whole_board(28), {}, 16 << 20), InputError);
 }
 

@@ -30,12 +30,19 @@ inline Count by_backtracking(const Problem& problem, int row = 0, u32 columns = 
   return total;
 }
 
+struct Never : Control {
+  bool cancelled() const override { return false; }
+  int bound() const override { return 0; }
+  void deliver(Part /*part*/, Tally /*tally*/) override {}
+};
+
 using Subtotals = std::map<Part, Count>;
 
 class Bench final : private Control {
  public:
   explicit Bench(const Problem& problem, const Tuning& tuning = {}, u64 memory = u64{1} << 30)
-      : numbering(problem, divide(problem, tuning)), cache(numbering) {
+      : numbering(problem, divide(problem, tuning)), store(numbering), cache(numbering) {
+    store.prepare(memory, 1);
     cache.prepare(memory, 1);
   }
 
@@ -59,6 +66,14 @@ class Bench final : private Control {
     }
   }
 
+  // That part of every unit of the batch.
+  std::vector<Part> batch_of(Part part) const {
+    std::vector<Part> parts;
+    const auto [first, end] = numbering.batch(part.unit);
+    for (u64 unit = first; unit < end; ++unit) parts.push_back({unit, part.index});
+    return parts;
+  }
+
   Subtotals run(const std::unique_ptr<Worker>& worker, const std::vector<Part>& parts) {
     worker->run(parts, *this);
     REQUIRE(subtotals_.size() == parts.size());
@@ -74,6 +89,7 @@ class Bench final : private Control {
   }
 
   Numbering numbering;
+  ListStore store;
   ListCache cache;
 
  private:

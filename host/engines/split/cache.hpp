@@ -4,12 +4,15 @@
 #pragma once
 
 #include <atomic>
-#include <future>
+#include <condition_variable>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 #include "common/bits.hpp"
+#include "host/engines/split/cancel.hpp"
 
 namespace queens::split {
 
@@ -37,38 +40,76 @@ class Cache {
   explicit Cache(Budget& budget) : budget_(budget) {}
   Cache(const Cache&) = delete;
   Cache& operator=(const Cache&) = delete;
-  ~Cache() { budget_.give_back(bytes_); }
+  ~Cache() { clear(); }
 
-  // Builds the value unless it is kept, or another thread is building it; in that case the result is not ready yet.
+  // Builds the value unless it is kept or in use. If another thread is building it, this calls meanwhile() once and
+  // then waits. Throws Cancelled.
+  template <class Build, class Meanwhile>
+  Pointer get(const Key& key, Build build, const Control& control, Meanwhile meanwhile) {
+    if (Pointer value = try_get(key, build)) return value;
+    meanwhile();
+    for (;;) {
+      std::unique_lock lock(mutex_);
+      wait_until(built_, lock, control, [&] { return !entries_[key].building; });
+      lock.unlock();
+      if (Pointer value = try_get(key, build)) return value;
+    }
+  }
   template <class Build>
-  std::shared_future<Pointer> request(const Key& key, Build build) {
+  Pointer get(const Key& key, Build build, const Control& control) {
+    return get(key, build, control, [] {});
+  }
+
+  // Null if another thread is building the value.
+  template <class Build>
+  Pointer try_get(const Key& key, Build build) {
     std::unique_lock lock(mutex_);
-    if (const auto found = entries_.find(key); found != entries_.end()) return found->second;
-    std::packaged_task<Pointer()> task([&] {
-      Pointer value = std::make_shared<const Value>(build());
-      const std::scoped_lock again(mutex_);
-      if (budget_.take(value->bytes())) {
-        bytes_ += value->bytes();
-      } else {
-        entries_.erase(key);
-        full_ = true;
-      }
-      return value;
-    });
-    std::shared_future<Pointer> result = entries_[key] = task.get_future().share();
+    Entry& entry = entries_[key];
+    Pointer value = entry.used.lock();
+    if (value || std::exchange(entry.building, true)) return value;
     lock.unlock();
-    task();
-    return result;
+    const auto finish = [&] {
+      lock.lock();
+      entry.building = false;
+      built_.notify_all();
+    };
+    try {
+      value = std::make_shared<const Value>(build());
+    } catch (...) {
+      finish();
+      throw;
+    }
+    finish();
+    entry.used = value;
+    if (budget_.take(value->bytes())) {
+      entry.kept = value;
+    } else {
+      full_ = true;
+    }
+    return value;
+  }
+
+  void clear() {
+    const std::scoped_lock lock(mutex_);
+    for (auto& [key, entry] : entries_) {
+      if (entry.kept) budget_.give_back(std::exchange(entry.kept, nullptr)->bytes());
+    }
   }
 
   // Whether it has had to drop anything.
   bool full() const { return full_; }
 
  private:
+  struct Entry {
+    Pointer kept;
+    std::weak_ptr<const Value> used;
+    bool building = false;
+  };
+
   Budget& budget_;
   std::mutex mutex_;
-  std::map<Key, std::shared_future<Pointer>> entries_;
-  u64 bytes_ = 0;
+  std::condition_variable built_;
+  std::map<Key, Entry> entries_;
   std::atomic<bool> full_ = false;
 };
 
@@ -76,12 +117,22 @@ class Cache {
 template <class Key, class Shared>
 class WhileUsed {
  public:
-  std::shared_ptr<Shared> get(const Key& key, Budget& budget) {
+  template <class... Arguments>
+  std::shared_ptr<Shared> get(const Key& key, Arguments&&... arguments) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(entries_, [](const auto& entry) { return entry.second.expired(); });
     std::shared_ptr<Shared> shared = entries_[key].lock();
-    if (!shared) entries_[key] = shared = std::make_shared<Shared>(budget);
+    if (!shared) entries_[key] = shared = std::make_shared<Shared>(std::forward<Arguments>(arguments)...);
     return shared;
+  }
+
+  std::vector<std::shared_ptr<Shared>> all() {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::shared_ptr<Shared>> found;
+    for (const auto& [key, entry] : entries_) {
+      if (auto shared = entry.lock()) found.push_back(std::move(shared));
+    }
+    return found;
   }
 
  private:

@@ -1,89 +1,82 @@
 #include "host/engines/split/join.hpp"
 
 #include <algorithm>
-#include <span>
 #include <utility>
+
+#include "host/engines/split/cancel.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "host/engines/split/join.cpp"
 #include <hwy/foreach_target.h>
 
-#include "host/engines/split/join_by_lane-inl.hpp"
+#include "host/engines/split/join_by_hit-inl.hpp"
+#include "host/engines/split/join_by_planes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace queens::split::HWY_NAMESPACE {
 
-// The next tile is seldom in cache, and nothing else hints at it.
-HWY_INLINE void prefetch(const void* start, size_t size) {
-  for (size_t at = 0; at < size; at += 64) __builtin_prefetch(static_cast<const char*>(start) + at, 0, 2);
+// The probes that use no blocked diagonal, as a list of their own.
+SieveList copy_survivors(const SieveList& from, u32 blocked, JoinScratch::List& room) {
+  u32* const windows = room.windows.make_room(from.count);
+  u32* const codes = room.codes.make_room(from.count);
+  if (from.extras == nullptr)
+    return {windows, codes, nullptr, sieve<2, 2>(from, blocked, {from.windows, from.codes}, {windows, codes}), blocked};
+  u32* const extras = room.extras.make_room(from.count);
+  const size_t count = sieve<3, 3>(from, blocked, {from.windows, from.codes, from.extras}, {windows, codes, extras});
+  return {windows, codes, extras, count, blocked};
 }
 
-template <int pieces>
-HWY_INLINE u64 count_tile(const JoinTask& task, Reader<pieces> reader, const TileHead& tile, size_t count,
-                          TileRow* running) {
-  if constexpr (pieces < most_pieces) {
-    if (task.counting == Counting::by_lane) return count_by_lane(task, reader, tile, count, running);
-  }
-  return count_by_hit(task, reader, tile, count);
-}
-
-template <int pieces>
-u64 join_pieces(const JoinTask& task, JoinScratch& scratch, const Control& control) {
+void join_tiles(const JoinTask& task, JoinScratch& scratch, const Control& control) {
   const Probes& probes = task.probes;
   const Tiles& tiles = task.tiles;
-  const u32 groups = task.join.probing.groups;
-  const size_t markers = task.counting == Counting::by_hit ? 0 : markers_per_group * groups;
-  const size_t tile_rows = tiles.layout.rows();
-  if (scratch.running.size() <= task.pitch) scratch.running.resize(task.pitch + 1);
-  Tabulator tabulator(task, scratch.tables.get());
+  const bool by_hit = probes.counting == Counting::by_hit;
+  const ByteCounts counts(task, scratch);
+  TileRow* const tables = scratch.tables.data();
+  Tabulator tabulator(task, probes.pieces, tables);
+  const auto in_window = [&](DiagonalSet diagonals) { return window(diagonals, probes.window_start + task.offset); };
 
-  constexpr size_t arrays = 1 + code_words(pieces);
-  struct List {
-    Arrays<const u32, arrays> entries;
-    size_t count;
-  };
-  std::array<List, std::tuple_size_v<decltype(scratch.levels)> + 1> lists;
-  const std::array all{probes.masks.data(), probes.codes.data(), probes.high_codes.data()};
-  std::copy_n(all.begin(), arrays, lists[0].entries.begin());
-  lists[0].count = probes.group_ends[groups - 1];
-  u64 hits = 0;
+  std::array<SieveList, Tiles::most_lists> lists;
+  lists[0] = {probes.windows.data(), probes.codes.data(), probes.extras.data(), probes.group_ends[task.groups - 1]};
+  transpose_windows(lists[0], in_window(tiles.sieved), scratch.lists[0].avoids);
+  u32* const codes = scratch.codes.make_room(lists[0].count);
+  Offsets* const offsets = scratch.offsets.make_room(lists[0].count);
+  u32* const places = by_hit ? scratch.places.make_room(lists[0].count) : nullptr;
+
   size_t next_tile = 0;
   for (const Tiles::Step& step : tiles.steps) {
-    const u32 blocked = window(step.shared, probes.window_start + task.join.offset);
-    const List from = lists[step.level];
-    scratch.levels[step.level].make_room(from.count);
-    Arrays<u32, arrays> to;
-    for (size_t array = 0; array < arrays; ++array) {
-      lists[step.level + 1].entries[array] = to[array] = scratch.levels[step.level][array];
+    throw_if_cancelled(control);
+    const SieveList& from = lists[step.list];
+    const u32 blocked = in_window(step.shared);
+    if (step.tiles == 0) {
+      JoinScratch::List& room = scratch.lists[step.list + 1];
+      lists[step.list + 1] = copy_survivors(from, blocked, room);
+      transpose_windows(lists[step.list + 1], in_window(step.later) & ~blocked, room.avoids);
+      continue;
     }
-    // Only a further sieve needs the masks.
-    const size_t count =
-        (step.has_children ? sieve<0, arrays> : sieve<1, arrays>)(from.entries, from.count, blocked, to);
-    lists[step.level + 1].count = count;
-    Reader<pieces> reader{scratch.tables.get()};
-    std::copy(to.begin() + 1, to.end(), reader.codes.begin());
-
-    for (size_t tile = std::exchange(next_tile, next_tile + step.tiles); tile < next_tile && count > markers; ++tile) {
-      if (tile % 16 == 15 && control.cancelled()) return hits;
-      tabulator.fill(&tiles.rows[tile * tile_rows], blocked);
-      if (tile + 1 < tiles.heads.size()) {
-        prefetch(&tiles.rows[(tile + 1) * tile_rows], tile_rows * sizeof(TileRow));
-        prefetch(&tiles.heads[tile + 1], sizeof(TileHead));
+    const size_t length = by_hit ? sieve<1, 2>(from, blocked, {from.codes}, {codes, places})
+                                 : sieve<1, 1>(from, blocked, {from.codes}, {codes});
+    const size_t count = length - (by_hit ? 0 : markers_per_group * task.groups);
+    const size_t first_tile = std::exchange(next_tile, next_tile + step.tiles);
+    if (count == 0) continue;
+    scratch.probes_tested += count * step.tiles;
+    scale_codes(codes, length, offsets);
+    std::fill_n(offsets + length, hit_test_batch, Offsets{});
+    tabulator.block(blocked);
+    for (size_t tile = first_tile; tile < next_tile; ++tile) {
+      if (tile % 16 == 15) throw_if_cancelled(control);
+      tabulator.fill(tiles.rows_of(tile));
+      const Prefetcher next(tiles, std::min(tile + 1, tiles.heads().size() - 1));
+      if (by_hit) {
+        constexpr std::array count_tile{count_by_hit<4>, count_by_hit<5>, count_by_hit<6>};
+        count_tile[probes.pieces - 4](counts, tiles.heads()[tile], tables, {offsets, places, from.extras, count}, next);
+      } else {
+        constexpr std::array count_tile{count_by_planes<2>, count_by_planes<3>, count_by_planes<4>};
+        count_tile[probes.pieces - 2](counts, tiles.heads()[tile], tables, offsets, task.groups, next);
       }
-      scratch.probes_tested += count;
-      hits += count_tile(task, reader, tiles.heads[tile], count, scratch.running.data());
     }
   }
-  return hits;
+  counts.widen_all();
 }
-
-u64 join_any(const JoinTask& task, JoinScratch& scratch, const Control& control) {
-  if (task.probes.pieces == 2) return join_pieces<2>(task, scratch, control);
-  if (task.probes.pieces == 3) return join_pieces<3>(task, scratch, control);
-  return join_pieces<most_pieces>(task, scratch, control);
-}
-
-bool has_byte_popcount() { return HWY_TARGET == HWY_AVX3_DL || HWY_ARCH_ARM; }
 
 }  // namespace queens::split::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -91,16 +84,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace queens::split {
 
-HWY_EXPORT(join_any);
-HWY_EXPORT(has_byte_popcount);
+HWY_EXPORT(join_tiles);
 
-u64 run_join(const JoinTask& task, JoinScratch& scratch, const Control& control) {
-  return HWY_DYNAMIC_DISPATCH(join_any)(task, scratch, control);
-}
-
-Counting best_counting(int board, int queens) {
-  // Lanes hold out longer where a popcount is cheap.
-  return counting_for(board, queens, usual_hit_percent + (HWY_DYNAMIC_DISPATCH(has_byte_popcount)() ? 2 : 0));
+void run_join(const JoinTask& task, JoinScratch& scratch, const Control& control) {
+  HWY_DYNAMIC_DISPATCH(join_tiles)(task, scratch, control);
 }
 
 }  // namespace queens::split

@@ -1,35 +1,48 @@
 // The join on the CPU: for each pair of column sets, how many pairs of placements share no diagonal.
 #pragma once
 
-#include <memory>
+#include <span>
 
+#include "host/engines/split/probes.hpp"
+#include "host/engines/split/sieve.hpp"
 #include "host/engines/split/tiles.hpp"
-#include "host/search/search.hpp"
 
 namespace queens::split {
 
+// A table has a row for each byte of a code. The few more keep the tables' busy rows in different sets of the cache.
+inline constexpr size_t table_pitch = 256 + 20;
+
+// A code with each byte turned into 16 bits, the offset of its piece's row. Loads bound the join, so this is one load.
+using Offsets = u64;
+
 // One thread's buffers, kept from join to join.
 struct JoinScratch {
-  std::array<SieveBuffer, 2 * max_quarter_queens + 2> levels;
-  // What each piece allows in the current tile. A row is written before it is read, and most are never touched.
-  std::unique_ptr<TileRow[]> tables = std::make_unique_for_overwrite<TileRow[]>(most_pieces * pieces_per_table);
-  std::vector<TileRow> running;  // by probing group
-  u64 probes_tested = 0;         // against a tile each
+  // A list of probes. The first is the whole, which needs only its bit rows here, and the others are sieved copies.
+  struct List {
+    Buffer<u32> windows, codes, extras;
+    Buffer<TileRow> avoids;
+  };
+  std::array<List, Tiles::most_lists> lists;
+  Buffer<u32> codes, places;  // of the probes that meet the current tile
+  Buffer<Offsets> offsets;
+  std::vector<TileRow> tables = std::vector<TileRow>(max_quarter_queens / 2 * table_pitch);
+  Buffer<TileRow> bytes;
+  Buffer<u32*> wide_rows;
+  u64 probes_tested = 0;  // against a tile each
 };
 
 struct JoinTask {
-  const Join& join;
   const Tiles& tiles;
-  const Probes& probes;  // may hold more groups than the join asks for
-  Counting counting;
-  u32* counts;  // added to, by [tiled group x pitch + probing group], modulo 2^32
-  u32 pitch;
+  const Probes& probes;
+  u32 groups;            // of the probes, from the first on
+  DiagonalShift offset;  // from the probes' diagonal numbers to the tiles'
+  // For each of the tiles' lists, its counts by [tiled group x pitch + probing group], or null if they are not wanted.
+  // They are zero at first, and aligned for a vector.
+  std::span<u32* const> counts;
+  u32 pitch;  // a multiple of Rectangle::pitch_unit
 };
 
-// Returns the number of pairs that fit. If the run is cancelled meanwhile, the result is incomplete.
-u64 run_join(const JoinTask& task, JoinScratch& scratch, const Control& control);
-
-// The faster way for a colour with this many queens, on this processor.
-Counting best_counting(int board, int queens);
+// Throws Cancelled, or std::overflow_error if a count passes 32 bits.
+void run_join(const JoinTask& task, JoinScratch& scratch, const Control& control);
 
 }  // namespace queens::split

@@ -1,4 +1,4 @@
-// Counts a tile's fitting pairs one by one. Most probes fit nothing, so a first pass only asks which do.
+// Counts a tile's fitting pairs one by one. Most probes fit nothing, so a first pass only asks which may.
 #if defined(QUEENS_SPLIT_JOIN_BY_HIT) == defined(HWY_TARGET_TOGGLE)
 #ifdef QUEENS_SPLIT_JOIN_BY_HIT
 #undef QUEENS_SPLIT_JOIN_BY_HIT
@@ -6,106 +6,79 @@
 #define QUEENS_SPLIT_JOIN_BY_HIT
 #endif
 
+#include "host/engines/split/join_counts-inl.hpp"
+#include "host/engines/split/join_sieve-inl.hpp"
 #include "host/engines/split/join_tables-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace queens::split::HWY_NAMESPACE {
 
-// Copies the codes of the probes that fit any placement.
-template <int pieces>
-HWY_NOINLINE HWY_FLATTEN size_t find_hitting(Reader<pieces> reader, size_t first, size_t end,
-                                             Code<pieces>* HWY_RESTRICT out) {
-  constexpr size_t batch = 4;
-  const auto misses = [&](Code<pieces> code) HWY_ATTR {
-    Bytes any = reader.fits(code, 0);
-    unrolled<row_vectors - 1>([&](size_t v) HWY_ATTR { any = hn::Or(any, reader.fits(code, v + 1)); });
-    return hn::AllTrue(longs, hn::Eq(hn::BitCast(longs, any), hn::Zero(longs)));
-  };
-  size_t kept = 0;
-  const auto test = [&]<size_t size>(size_t from) HWY_ATTR {
-    bool missing[size];
-    Code<pieces> loaded[size];
-    unrolled<size>([&](size_t i) HWY_ATTR { missing[i] = misses(loaded[i] = reader.code(from + i)); });
-    unrolled<size>([&](size_t i) HWY_ATTR {
-      out[kept] = loaded[i];
-      kept += missing[i] ? 0 : 1;
+// The probes that a sieve has let through.
+struct Survivors {
+  const Offsets* offsets;  // followed by a few that fit nothing
+  const u32* places;       // in `extras`
+  const u32* extras;
+  size_t count;
+};
+inline constexpr size_t hit_test_batch = 8;
+
+// Lists those from `first` to `end` whose first four pieces fit some slot.
+HWY_NOINLINE HWY_FLATTEN size_t find_likely(const TileRow* tables, const Offsets* probes, size_t first, size_t end,
+                                            u32* HWY_RESTRICT likely, const Prefetcher next) {
+  size_t found = 0;
+  for (size_t at = first; at < end; at += hit_test_batch) {
+    if (at < Prefetcher::steps * hit_test_batch) next.fetch(at / hit_test_batch);
+    bool misses[hit_test_batch];
+    unrolled<hit_test_batch>([&](size_t i)
+                                 HWY_ATTR { misses[i] = is_zero(fits<code_pieces>(tables, probes[at + i])); });
+    unrolled<hit_test_batch>([&](size_t i) HWY_ATTR {
+      likely[found] = static_cast<u32>(at + i);
+      found += misses[i] ? 0 : 1;
     });
-  };
-  size_t at = first;
-  for (; at + batch <= end; at += batch) test.template operator()<batch>(at);
-  for (; at < end; ++at) test.template operator()<1>(at);
-  return kept;
+  }
+  return found;
 }
 
-// Looks up the hits of a few probes that each have some. A loop over each probe's hits would mispredict its end, so
-// the first four are listed whether they exist or not.
-inline constexpr size_t hit_batch = 64;
-template <int pieces>
-HWY_INLINE u64 add_hits(const JoinTask& task, Reader<pieces> reader, const TileHead& tile,
-                        std::span<const Code<pieces>> codes) {
-  const u16* columns[pieces];
-  for (int piece = 0; piece < pieces; ++piece) columns[piece] = task.probes.tables[piece].columns.data();
-  const u16* const index_of = task.join.probing.family->index_of.data();
-  const u32 first_group = task.join.probing.first;
-  TileRow fits[hit_batch];
-  u64 hit_bytes[hit_batch];
-  u32 groups[hit_batch];
-  for (size_t probe = 0; probe < codes.size(); ++probe) {
-    const Code<pieces> code = codes[probe];
-    LineSet set = 0;
-    unrolled<pieces>([&](size_t piece)
-                         HWY_ATTR { set |= columns[piece][eight_times_number<pieces>(code, piece) / 8]; });
-    groups[probe] = index_of[set] - first_group;
-    u64 empty = 0;
-    unrolled<row_vectors>([&](size_t v) HWY_ATTR {
-      const Bytes part = reader.fits(code, v);
-      store(part, fits[probe], v);
-      empty |= bits_of(bytes, hn::Eq(part, hn::Zero(bytes))) << v * vector_bytes;
-    });
-    hit_bytes[probe] = ~empty;
+template <size_t pieces>
+HWY_NOINLINE HWY_FLATTEN void add_hits(const ByteCounts counts, const TileHead& tile, const TileRow* tables,
+                                       const Survivors probes, std::span<const u32> likely) {
+  u32 extras[most_listed_rows];
+  for (size_t i = 0; i < likely.size(); ++i) extras[i] = probes.extras[probes.places[likely[i]]];
+  TileRow hits[most_listed_rows];
+  for (size_t i = 0; i < likely.size(); ++i) {
+    RowVectors all = fits<code_pieces>(tables, probes.offsets[likely[i]]);
+    if constexpr (pieces > code_pieces) {
+      const Offsets extra = ((extras[i] & 0xff) | (extras[i] & 0xff00) << 8) * sizeof(TileRow);
+      const RowVectors rest = fits<pieces - code_pieces>(tables + code_pieces * table_pitch, extra);
+      unrolled<row_vectors>([&](size_t v) HWY_ATTR { all.at[v] = hn::And(all.at[v], rest.at[v]); });
+    }
+    unrolled<row_vectors>([&](size_t v) HWY_ATTR { store(all.at[v], hits[i], v); });
   }
-
-  u16 places[(hit_batch + 1) * sizeof(TileRow)];  // bytes of `fits`
-  size_t count = 0;
-  for (size_t probe = 0; probe < codes.size(); ++probe) {
-    u64 left = hit_bytes[probe];
-    u16* out = places + count;
-    count += count_bits(left);
-    do {
-      unrolled<4>([&](size_t /*hit*/) HWY_ATTR {
-        *out++ = static_cast<u16>(probe * sizeof(TileRow) + std::countr_zero(left));
-        left &= left - 1;
-      });
-    } while (left != 0);
+  u8* columns[most_listed_rows];
+  for (size_t i = 0; i < likely.size(); ++i) {
+    const u32 group = group_of(extras[i]);
+    columns[i] = reinterpret_cast<u8*>(counts.block(group)) + group % block_groups;
   }
-
-  u32* const counts = task.counts;
-  const u32 pitch = task.pitch;
-  u64 hits = 0;
-  for (const u32 place : std::span(places, count)) {
-    const u16* const tile_groups = &tile.group[place % sizeof(TileRow) * 8];
-    u32 bits = reinterpret_cast<const u8*>(fits)[place];
-    do {
-      ++counts[tile_groups[lowest_index(bits)] * pitch + groups[place / sizeof(TileRow)]];
-      ++hits;
-    } while ((bits &= bits - 1) != 0);
+  u32 places[most_listed_rows * tile_bits + vector_words];
+  const size_t listed = list_bits<0, 1>(hits, likely.size(), 0, {}, {places}, 0);
+  for (const u32 place : std::span(places, listed)) {
+    const u32 tiled = tile.group[place % tile_bits];
+    if (HWY_UNLIKELY(++columns[place / tile_bits][sizeof(TileRow) * tiled] == 0))
+      counts.carry(tiled, group_of(extras[place / tile_bits]), 256);
   }
-  return hits;
 }
 
-// Returns the number of hits.
-template <int pieces>
-HWY_NOINLINE HWY_FLATTEN u64 count_by_hit(const JoinTask& task, Reader<pieces> reader, const TileHead& tile,
-                                          size_t count) {
-  constexpr size_t chunk = 1024;
-  Code<pieces> hitting[chunk + list_padding];
-  u64 hits = 0;
-  for (size_t start = 0; start < count; start += chunk) {
-    const size_t found = find_hitting(reader, start, std::min(start + chunk, count), hitting);
-    for (size_t at = 0; at < found; at += hit_batch)
-      hits += add_hits(task, reader, tile, {hitting + at, std::min(hit_batch, found - at)});
+template <size_t pieces>
+void count_by_hit(const ByteCounts& counts, const TileHead& tile, const TileRow* tables, const Survivors& probes,
+                  const Prefetcher& next) {
+  constexpr size_t chunk = 2048;
+  u32 likely[chunk + 1];
+  for (size_t first = 0; first < probes.count; first += chunk) {
+    const size_t found =
+        find_likely(tables, probes.offsets, first, std::min(first + chunk, probes.count), likely, next);
+    for (size_t at = 0; at < found; at += most_listed_rows)
+      add_hits<pieces>(counts, tile, tables, probes, {likely + at, std::min(most_listed_rows, found - at)});
   }
-  return hits;
 }
 
 }  // namespace queens::split::HWY_NAMESPACE

@@ -1,4 +1,4 @@
-// The piece tables: what each two or three queens of a probe allow in the current tile.
+// The piece tables: what each two queens of a probe allow in the current tile.
 #if defined(QUEENS_SPLIT_JOIN_TABLES) == defined(HWY_TARGET_TOGGLE)
 #ifdef QUEENS_SPLIT_JOIN_TABLES
 #undef QUEENS_SPLIT_JOIN_TABLES
@@ -7,107 +7,136 @@
 #endif
 
 #include "host/engines/split/join.hpp"
-#include "host/engines/split/sieve-inl.hpp"
+#include "host/engines/split/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace queens::split::HWY_NAMESPACE {
 
-constexpr size_t row_vectors = sizeof(TileRow) / vector_bytes;
-// How many whole rows a batch may hold in registers.
-constexpr size_t batch_rows = 8 / row_vectors;
-
-HWY_INLINE Bytes load(const TileRow& row, size_t vector) {
-  return hn::Load(bytes, reinterpret_cast<const u8*>(&row) + vector * vector_bytes);
-}
-HWY_INLINE void store(Bytes value, TileRow& row, size_t vector) {
-  hn::Store(value, bytes, reinterpret_cast<u8*>(&row) + vector * vector_bytes);
-}
-
 // Fills the piece tables for one tile after another.
 class Tabulator {
  public:
-  Tabulator(const JoinTask& task, TileRow* tables)
-      : probes_(task.probes), width_(task.join.probing.family->width), tables_(tables) {
-    for (int queen = 0; queen < probes_.rows.queens; ++queen) {
-      for (int column = 0; column < width_; ++column) {
-        sources_[queen][column] = task.tiles.layout.rows_for(probes_.rows.row[queen], column, task.join.offset);
+  Tabulator(const JoinTask& task, int pieces, TileRow* tables) : queens_(2 * pieces), tables_(tables) {
+    const Probes& probes = task.probes;
+    for (int queen = 0; queen < queens_; ++queen) {
+      const bool real = queen < probes.rows.queens;
+      columns_[queen] = real ? probes.rows.allowed[queen] : 1U << spare_column(queen);
+      for (u32 rest = real ? columns_[queen] : 0; rest != 0; rest &= rest - 1) {
+        const int row = probes.rows.row[queen];
+        const int column = lowest_index(rest);
+        const auto [rising, falling] = task.tiles.layout.rows_for(row, column, task.offset);
+        sources_[queen][column] = {static_cast<u8>(rising), static_cast<u8>(falling)};
+        windows_[queen][column] = window(diagonals_through(row, column), probes.window_start);
       }
     }
-    tables[(probes_.pieces - 1) * pieces_per_table + marker_number(probes_.pieces)] = {};
   }
 
-  // Skips the pieces that use a blocked diagonal, since no sieved probe names them.
-  HWY_FLATTEN void fill(const TileRow* tile, u32 blocked) {
-    for (int piece = 0; piece < probes_.pieces; ++piece) {
-      const Probes::Table& table = probes_.tables[piece];
-      TileRow* const out = tables_ + piece * pieces_per_table;
-      for (int queen = 0; queen < table.queens; ++queen) {
-        for (int column = 0; column < width_; ++column) {
-          const auto [rising, falling] = sources_[table.first_queen + queen][column];
+  // No sieved probe names a piece with a queen on a blocked diagonal, so those are left out of the next tiles' tables.
+  HWY_INLINE void block(u32 blocked) {
+    for (int queen = 0; queen < queens_; ++queen) {
+      u64 open = 0;
+      unrolled<max_quarter_side / vector_words>([&](size_t i) HWY_ATTR {
+        const Words through = hn::Load(words, &windows_[queen][i * vector_words]);
+        open |= clear_lanes(words, through, hn::Set(words, blocked)) << i * vector_words;
+      });
+      open_[queen] = columns_[queen] & static_cast<u32>(open);
+    }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void fill(const TileRow* tile) const {
+    const auto allows = [&](int queen, int column, size_t v) HWY_ATTR {
+      return hn::And(load(tile[sources_[queen][column][0]], v), load(tile[sources_[queen][column][1]], v));
+    };
+    for (int queen = 0; queen < queens_; queen += 2) {
+      // A few of the first queen's rows stay in registers. The last of them are repeats, if they run out.
+      constexpr size_t batch = 8 / row_vectors;
+      for (u32 firsts = open_[queen]; firsts != 0;) {
+        Bytes rows[batch][row_vectors];
+        TileRow* out[batch];
+        const u32 repeat = 1U << highest_index(firsts);
+        unrolled<batch>([&](size_t i) HWY_ATTR {
+          const int column = lowest_index(firsts | repeat);
+          firsts &= firsts - 1;
+          out[i] = tables_ + queen / 2 * table_pitch + column;
+          unrolled<row_vectors>([&](size_t v) HWY_ATTR { rows[i][v] = allows(queen, column, v); });
+        });
+        for (u32 seconds = open_[queen + 1]; seconds != 0; seconds &= seconds - 1) {
+          const size_t column = lowest_index(seconds);
           unrolled<row_vectors>([&](size_t v) HWY_ATTR {
-            store(hn::And(load(tile[rising], v), load(tile[falling], v)), squares_[queen][column], v);
+            const Bytes second = allows(queen + 1, static_cast<int>(column), v);
+            unrolled<batch>([&](size_t i) HWY_ATTR { store(hn::And(rows[i][v], second), out[i][16 * column], v); });
           });
         }
       }
-      const size_t live = sieve<1, 2>({table.masks.data(), table.recipes.data()}, table.columns.size(), blocked,
-                                      {nullptr, live_.data()});
-      if (table.queens == 0) out[0] = tile[0];
-      if (table.queens == 1) combine<1>(live, out);
-      if (table.queens == 2) combine<2>(live, out);
-      if (table.queens == 3) combine<3>(live, out);
     }
+    tables_[0] = {};  // for the markers
   }
 
  private:
-  template <size_t queens>
-  void combine(size_t live, TileRow* out) {
-    std::fill_n(&live_[live], batch_rows, live_[0]);  // a batch is rounded up with repeats
-    for (size_t at = 0; at < live; at += batch_rows) {
-      u32 recipes[batch_rows];
-      Bytes fits[batch_rows][row_vectors];
-      unrolled<batch_rows>([&](size_t i) HWY_ATTR {
-        recipes[i] = live_[at + i];
-        unrolled<row_vectors>([&](size_t v) HWY_ATTR {
-          fits[i][v] = load(squares_[0][recipes[i] & 15], v);
-          if (queens > 1) fits[i][v] = hn::And(fits[i][v], load(squares_[1][recipes[i] >> 4 & 15], v));
-          if (queens > 2) fits[i][v] = hn::And(fits[i][v], load(squares_[2][recipes[i] >> 8 & 15], v));
-        });
-      });
-      unrolled<batch_rows>([&](size_t i) HWY_ATTR {
-        unrolled<row_vectors>([&](size_t v) HWY_ATTR { store(fits[i][v], out[recipes[i] >> 16], v); });
-      });
-    }
-  }
-
-  TileRow squares_[3][max_quarter_side];
-  const Probes& probes_;
-  int width_;
+  // A spare queen uses no diagonal, and its rows are those of the slots in use.
+  alignas(64) u32 windows_[max_quarter_queens][max_quarter_side] = {};
+  std::array<u8, 2> sources_[max_quarter_queens][max_quarter_side] = {};
+  u32 columns_[max_quarter_queens] = {};
+  u32 open_[max_quarter_queens] = {};
+  int queens_;
   TileRow* tables_;
-  std::array<int, 2> sources_[max_quarter_queens][max_quarter_side];
-  std::array<u32, pieces_per_table + list_padding> live_;
 };
 
-// Reads a sieved list's codes, and what each allows from the piece tables.
-template <int pieces>
-struct Reader {
-  const TileRow* tables;
-  Arrays<const u32, code_words(pieces)> codes;
+struct RowVectors {
+  Bytes at[row_vectors];
+};
 
-  HWY_INLINE Code<pieces> code(size_t at) const {
-    if constexpr (code_words(pieces) == 2) return codes[0][at] | u64{codes[1][at]} << 32;
-    return codes[0][at];
+HWY_INLINE void scale_codes(const u32* codes, size_t count, Offsets* offsets) {
+  constexpr hn::ScalableTag<u16> halves;
+  constexpr hn::Rebind<u8, hn::ScalableTag<u16>> narrow;
+  for (size_t at = 0; at < count; at += vector_words / 2) {
+    const auto pieces = hn::PromoteTo(halves, hn::LoadU(narrow, reinterpret_cast<const u8*>(codes + at)));
+    hn::Store(hn::ShiftLeft<std::countr_zero(sizeof(TileRow))>(pieces), halves, reinterpret_cast<u16*>(offsets + at));
+  }
+}
+
+constexpr size_t offset_of(Offsets probe, size_t piece) {
+  const auto half = static_cast<u32>(probe >> piece / 2 * 32);
+  return piece % 2 == 0 ? half & 0xffff : half >> 16;
+}
+constexpr bool is_marker(Offsets probe) { return offset_of(probe, 0) == 0; }
+constexpr size_t markers_left(Offsets probe) { return offset_of(probe, 1) / sizeof(TileRow); }
+
+// The slots that fit a probe's first pieces.
+template <size_t pieces>
+HWY_INLINE RowVectors fits(const TileRow* tables, Offsets probe) {
+  RowVectors all;
+  unrolled<pieces>([&](size_t piece) HWY_ATTR {
+    const u8* const row = reinterpret_cast<const u8*>(tables + piece * table_pitch) + offset_of(probe, piece);
+    unrolled<row_vectors>([&](size_t v) HWY_ATTR {
+      const Bytes allowed = hn::Load(bytes, row + v * vector_bytes);
+      all.at[v] = piece == 0 ? allowed : hn::And(all.at[v], allowed);
+    });
+  });
+  return all;
+}
+
+HWY_INLINE bool is_zero(const RowVectors& row) {
+  Bytes any = row.at[0];
+  unrolled<row_vectors - 1>([&](size_t v) HWY_ATTR { any = hn::Or(any, row.at[v + 1]); });
+  return is_zero(any);
+}
+
+// Fetches the next tile a little at a time, since it is seldom in cache and nothing else hints at it.
+class Prefetcher {
+ public:
+  Prefetcher(const Tiles& tiles, size_t tile)
+      : rows_(reinterpret_cast<const char*>(tiles.rows_of(tile))),
+        head_(reinterpret_cast<const char*>(&tiles.heads()[tile])) {}
+
+  static constexpr size_t steps = 16;
+  HWY_INLINE void fetch(size_t step) const {
+    unrolled<4>([&](size_t line) HWY_ATTR { prefetch(rows_ + 64 * (4 * step + line)); });
+    prefetch(head_ + 64 * step);
   }
 
-  HWY_INLINE Bytes fits(Code<pieces> probe, size_t vector) const {
-    const auto allowed = [&](int piece) HWY_ATTR {
-      const auto* const table = reinterpret_cast<const u8*>(tables + piece * pieces_per_table);
-      return hn::Load(bytes,
-                      table + vector * vector_bytes + sizeof(TileRow) / 8 * eight_times_number<pieces>(probe, piece));
-    };
-    Bytes all = allowed(0);
-    unrolled<pieces - 1>([&](size_t i) HWY_ATTR { all = hn::And(all, allowed(i + 1)); });
-    return all;
-  }
+ private:
+  const char* rows_;
+  const char* head_;
 };
 
 }  // namespace queens::split::HWY_NAMESPACE

@@ -77,17 +77,6 @@ u64 Layer::longest_list(int side_for_colour_0) const {
   return static_cast<u64>(std::max(length(0, side_for_colour_0), length(1, 1 - side_for_colour_0)));
 }
 
-u64 Layer::all_tiled(const Run& run) const {
-  double total = 0;
-  for (int colour = 0; colour < 2; ++colour) {
-    // A turn of A has a list for each parity, and at one of them only the sets that own column 0.
-    const double queens = scheme_.queens(colour);
-    const double lists = scheme_.cyclic() ? queens / 2 * (1 + queens / scheme_.board()) : 1;
-    total += lists * list_length(colour, tiled_side(colour), tiled_side(colour) == 0 ? run.us : run.vs);
-  }
-  return static_cast<u64>(total);
-}
-
 u64 Layer::all_probes() const {
   double total = 0;
   for (int colour = 0; colour < 2; ++colour) {
@@ -116,6 +105,19 @@ std::span<const LineSet> Layer::column_sets(const Run& run, u32 part, int side) 
   const u32 first = block_starts_[side][block];
   const u32 end = std::min(block_starts_[side][block + 1], side == 0 ? run.us : run.vs);
   return std::span(columns_[side]).subspan(first, end - first);
+}
+
+// Where A is a turn of one of its images, half the units of a necklace are left out as images of units of another.
+std::pair<u32, u32> Layer::batch(const Run& run, u32 unit) const {
+  if (!scheme_.turns()) return {unit, unit + 1};
+  const bool mirrored = scheme_.mirror_is_turn(run.a) || trades_colours(run);
+  const auto key = [&](LineSet d) { return std::pair(scheme_.rank(Role::d, d), mirrored ? 0 : scheme_.necklace(d)); };
+  const auto found = std::ranges::equal_range(ds_, key(ds_[unit]), {}, key);
+  return {found.begin() - ds_.begin(), found.end() - ds_.begin()};
+}
+
+LineSet Layer::batch_key(const Run& run, u32 unit) const {
+  return scheme_.turns() ? seen_from_d(run, ds_[unit]).second : 0;
 }
 
 u64 Layer::cost(const Run& run, u32 unit) const {

@@ -28,18 +28,22 @@ class Layer {
   u32 parts(const Run& run) const { return blocks_in_range(0, run.us) * blocks_in_range(1, run.vs); }
   u64 cost(const Run& run, u32 unit) const;
   Rows rows(const Run& run, u32 unit) const;
-  Columns columns(const Run& run, u32 part) const;
+  // A part may be done in pieces, which cut its block on one side.
+  Columns columns(const Run& run, u32 part, u32 piece = 0, u32 pieces = 1) const;
+  // That is the side where the heavier colour probes, since its tiles gain most from being long.
+  int cut_side() const { return 1 - tiled_side(scheme_.heavier_colour()); }
+  u32 block_size(int side) const { return block_size_[side]; }
+
+  // The first and the end of the units around this one that may share joins. Those with equal keys do.
+  std::pair<u32, u32> batch(const Run& run, u32 unit) const;
+  LineSet batch_key(const Run& run, u32 unit) const;
 
   // The sets themselves, for an audit. `side` is 0 for U and 1 for V.
   std::span<const LineSet> ds(const Run& run, u32 unit) const;
   std::span<const LineSet> column_sets(const Run& run, u32 part, int side) const;
 
-  // Guesses: the longest lists of any part, the largest plane, and all the placements that a run tiles and that the
-  // layer probes with.
+  // Guesses: the longest tiled list of any part, and all the placements that the layer probes with.
   u64 longest_tiled() const { return longest_list(tiled_side(0)); }
-  u64 longest_probing() const { return longest_list(1 - tiled_side(0)); }
-  u64 largest_plane() const { return 2 * u64{block_size_[0] + 64} * (block_size_[1] + 64); }
-  u64 all_tiled(const Run& run) const;
   u64 all_probes() const;
 
  private:
@@ -58,7 +62,11 @@ class Layer {
   void cut_blocks();
   double list_length(int colour, int side, double sets) const;
   u64 longest_list(int side_for_colour_0) const;
-  Shape shape(int colour, Lines lines) const;
+  Shape shape(int colour, Lines lines, int when) const;
+  Lines seen_from_d(const Run& run, LineSet d) const;
+  bool trades_colours(const Run& run) const;
+  struct Stretch;
+  Stretch stretch(const Run& run, u32 part, int side, u32 piece, u32 pieces) const;
 
   Scheme scheme_;
   u32 ds_per_unit_;

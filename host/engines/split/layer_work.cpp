@@ -5,7 +5,7 @@
 
 namespace queens::split {
 
-Shape Layer::shape(int colour, Lines lines) const {
+Shape Layer::shape(int colour, Lines lines, int when) const {
   Shape shape{colour == 0 ? lines.first : complement(lines.first, scheme_.width(Role::a)),
               colour == 0 ? lines.second : complement(lines.second, scheme_.width(Role::d)), -lines.parity};
   if (scheme_.kind() != Scheme::Kind::restricted && shape.tiled != 0 && shape.probing != 0) {
@@ -13,9 +13,34 @@ Shape Layer::shape(int colour, Lines lines) const {
     const int probing_gap = lowest_index(shape.probing);
     shape = {shape.tiled >> tiled_gap, shape.probing >> probing_gap, shape.shift + probing_gap - tiled_gap};
   }
+  shape.when = when;
   const Spread spread = Spread().add(shape.tiled, 0).add(shape.probing, 1 + 2 * shape.shift);
   shape.possible = leaves_room(spread, Spread::widest(spread.count(), scheme_.board()));
   return shape;
+}
+
+// Trading the colours keeps a unit's subtotal, but moves cells from one part to another.
+bool Layer::trades_colours(const Run& run) const {
+  const LineSet other = complement(run.a, scheme_.width(Role::a));
+  return scheme_.cyclic() && parts(run) == 1 && count_bits(other) == count_bits(run.a) &&
+         std::min(scheme_.necklace(other), scheme_.necklace(mirror(other, scheme_.width(Role::a)))) == run.a;
+}
+
+// A part's subtotal is that of any turn of its rows, and of their mirror image. This picks the image that has a turn of
+// A and the least D, so that the units of a batch share their joins.
+Lines Layer::seen_from_d(const Run& run, LineSet d) const {
+  const int width = scheme_.width(Role::a);
+  Lines best{run.a, d};
+  const auto consider = [&](Lines lines) {
+    for (const Lines image : {lines, Lines{mirror(lines.first, width), turn(mirror(lines.second, width), width)}}) {
+      if (scheme_.necklace(image.first) == run.a && scheme_.necklace(image.second) < scheme_.necklace(best.second))
+        best = image;
+    }
+  };
+  consider({run.a, d});
+  if (trades_colours(run)) consider({complement(run.a, width), complement(d, width)});
+  while (best.second != scheme_.necklace(best.second)) best = best.turned(width).turned(width);
+  return best;
 }
 
 Rows Layer::rows(const Run& run, u32 unit) const {
@@ -31,15 +56,15 @@ Rows Layer::rows(const Run& run, u32 unit) const {
       }
     }
 
-    Lines lines{run.a, d};
     if (!scheme_.cyclic()) {
       term.shape = static_cast<int>(rows.terms.size());
       term.partners = 1U << term.shape;
       rows.terms.push_back(term);
-      for (int colour = 0; colour < 2; ++colour) rows.shapes[colour].push_back(shape(colour, lines));
+      for (int colour = 0; colour < 2; ++colour) rows.shapes[colour].push_back(shape(colour, {run.a, d}, term.shape));
       continue;
     }
     // A turn only translates the colour that does not own row 0, so each keeps its next listed shape until it does.
+    Lines lines = seen_from_d(run, d);
     rows.terms.assign(scheme_.queens(0), term);
     for (int turns = 0; turns < scheme_.board(); ++turns, lines = lines.turned(scheme_.width(Role::a))) {
       const int next = static_cast<int>(rows.shapes[0].size()) % scheme_.queens(0);
@@ -48,7 +73,7 @@ Rows Layer::rows(const Run& run, u32 unit) const {
       Term& meeting = (rows.terms[next].partners & partner) == 0 ? rows.terms[next] : rows.terms.emplace_back(term);
       meeting.shape = next;
       meeting.partners |= partner;
-      rows.shapes[lines.owner_of_line_0()].push_back(shape(lines.owner_of_line_0(), lines));
+      rows.shapes[lines.owner_of_line_0()].push_back(shape(lines.owner_of_line_0(), lines, turns));
     }
   }
   for (Term& term : rows.terms) {
@@ -61,17 +86,39 @@ Rows Layer::rows(const Run& run, u32 unit) const {
   return rows;
 }
 
-Columns Layer::columns(const Run& run, u32 part) const {
-  const std::array sets = {column_sets(run, part, 0), column_sets(run, part, 1)};
+// Places in `columns_`.
+struct Layer::Stretch {
+  u32 first;
+  u32 end;        // of the sets that are in the run's range
+  u32 block_end;  // of those that higher ranks will reach
+};
+
+Layer::Stretch Layer::stretch(const Run& run, u32 part, int side, u32 piece, u32 pieces) const {
+  const u32* const block = &block_starts_[side][block_of(run, part, side)];
+  const auto border = [&](u32 before) {
+    const std::vector<LineSet>& all = columns_[side];
+    u32 at = block[0] + (block[1] - block[0]) * before / pieces;
+    while (at > block[0] && at < block[1] && scheme_.necklace(all[at]) == scheme_.necklace(all[at - 1])) ++at;
+    return at;
+  };
+  const u32 first = side == cut_side() ? border(piece) : block[0];
+  const u32 end = side == cut_side() ? border(piece + 1) : block[1];
+  return {first, std::clamp(side == 0 ? run.us : run.vs, first, end), end};
+}
+
+Columns Layer::columns(const Run& run, u32 part, u32 piece, u32 pieces) const {
+  const std::array stretches{stretch(run, part, 0, piece, pieces), stretch(run, part, 1, piece, pieces)};
+  std::array<std::span<const LineSet>, 2> sets;
+  for (int side = 0; side < 2; ++side)
+    sets[side] = std::span(columns_[side]).subspan(stretches[side].first, stretches[side].end - stretches[side].first);
   Columns columns;
   for (int colour = 0; colour < 2; ++colour) {
     for (int parity = 0; parity < parities(); ++parity) {
       const auto list = [&](int side, bool whole_block) {
         const Selection& selection = selections_[colour][parity][side];
-        const u32* const block = &block_starts_[side][block_of(run, part, side)];
-        const u32 first = selection.before[block[0]];
-        return ListKey{&selection.family, 0, first,
-                       selection.before[whole_block ? block[1] : block[0] + sets[side].size()] - first};
+        const u32 first = selection.before[stretches[side].first];
+        const u32 end = selection.before[whole_block ? stretches[side].block_end : stretches[side].end];
+        return ListKey{&selection.family, 0, first, end - first};
       };
       const int side = tiled_side(colour);
       Rectangle rectangle{list(side, false), list(1 - side, false), list(1 - side, true).groups, (parity + side) % 2,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <vector>
 
 #include "common/quarter.hpp"
 
@@ -13,6 +14,20 @@ constexpr LineSet complement(LineSet set, int width) { return ~set & low_bits(wi
 constexpr LineSet mirror(LineSet set, int width) { return reverse_bits(set, width); }
 // Every line moves back by one, and line 0 goes to the far end.
 constexpr LineSet turn(LineSet set, int width) { return set >> 1 | (set & 1) << (width - 1); }
+
+// As a mask of the whole board's lines.
+constexpr u32 on_board(LineSet set, int parity) {
+  u32 lines = 0;
+  for (int i = 0; i < max_quarter_side; ++i) lines |= (set >> i & 1) << (2 * i + parity);
+  return lines;
+}
+
+// The set's different turns, itself first.
+inline std::vector<LineSet> turns_of(LineSet set, int width) {
+  std::vector<LineSet> turns{set};
+  while (width > 0 && turn(turns.back(), width) != set) turns.push_back(turn(turns.back(), width));
+  return turns;
+}
 
 // One colour's rows, or its columns, on an even board. It has `first` in one quarter and `second` in the other.
 struct Lines {

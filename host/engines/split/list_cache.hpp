@@ -1,10 +1,7 @@
-// The lists of one count, shared by its workers under the memory budget.
-//
-// Tiles and cells last for a run. Probes last for a layer if all of them fit, and otherwise for a unit.
+// The tiles and cells of one count, shared by its GPU workers under the memory budget. They last for a run.
 #pragma once
 
 #include <optional>
-#include <semaphore>
 
 #include "host/engines/split/cache.hpp"
 #include "host/engines/split/numbering.hpp"
@@ -13,32 +10,22 @@
 
 namespace queens::split {
 
+// The larger a colour's share of the queens, the rarer its hits.
+inline constexpr int usual_hit_percent = 62;
+constexpr Counting counting_for(int board, int queens, int hit_percent) {
+  return 100 * queens < hit_percent * board ? Counting::by_lane : Counting::by_hit;
+}
+
 class ListCache {
  public:
   explicit ListCache(const Numbering& numbering) : numbering_(numbering) {}
 
-  // Throws InputError if `memory` is too little for one worker.
   void prepare(u64 memory, int workers);
-
-  // Lets only as many threads hold their buffers as the budget has room for.
-  class Permit {
-   public:
-    explicit Permit(std::counting_semaphore<>& permits) : permits_(permits) { permits_.acquire(); }
-    Permit(const Permit&) = delete;
-    Permit& operator=(const Permit&) = delete;
-    ~Permit() { permits_.release(); }
-
-   private:
-    std::counting_semaphore<>& permits_;
-  };
-  Permit worker_permit() { return Permit(*permits_); }
-  bool permits_are_scarce() const { return permits_are_scarce_; }
 
   // One worker's hold on the lists of the unit that it is working on.
   class User;
 
  private:
-  using ProbeCache = Cache<std::pair<ListKey, Counting>, Probes>;
   struct RunCaches {
     explicit RunCaches(Budget& budget) : tiles(budget), columns(budget) {}
     Cache<std::pair<ListKey, Counting>, Tiles> tiles;
@@ -47,14 +34,10 @@ class ListCache {
 
   const Numbering& numbering_;
   Budget run_budget_;
-  Budget probe_budget_;
-  std::optional<std::counting_semaphore<>> permits_;
-  std::optional<std::counting_semaphore<>> planner_permits_;
-  bool permits_are_scarce_ = false;
+  std::optional<Permits> planner_permits_;
   u64 planners_ = 1;
   u64 slice_ = 0;
   WhileUsed<const Layer::Run*, RunCaches> runs_;
-  WhileUsed<std::pair<const Layer*, u64>, ProbeCache> probes_;
 };
 
 class ListCache::User {
@@ -66,30 +49,21 @@ class ListCache::User {
   const Layer::Run& run() const { return *run_; }
   const Rows& rows() const { return rows_; }
 
-  std::shared_ptr<const Columns> columns(u32 part);
-  std::shared_future<std::shared_ptr<const Tiles>> request_tiles(const Join& join, Counting counting);
-  std::shared_ptr<const Probes> probes(const Join& join, const Rectangle& rectangle, Counting counting);
+  // These throw Cancelled.
+  std::shared_ptr<const Columns> columns(u32 part, const Control& control);
+  std::shared_ptr<const Tiles> tiles(const Join& join, Counting counting, const Control& control);
   // How many lists there is the memory to plan at once.
   u64 planners() const { return cache_.planners_; }
-  bool keeps_tiles() const { return !run_caches_->tiles.full(); }
-
-  // Seconds spent since the last call on lists that later units will reuse.
-  double take_setup_seconds() { return setup_seconds_.exchange(0); }
 
  private:
   void thin_out(const Layer& layer, u64 unit, Control& control);
-  template <class Build>
-  auto timed(Build build, double share = 1);
 
   ListCache& cache_;
   std::optional<u64> unit_;
   const Layer* layer_ = nullptr;
   const Layer::Run* run_ = nullptr;
   Rows rows_;
-  bool probes_last_ = false;
   std::shared_ptr<RunCaches> run_caches_;
-  std::shared_ptr<ProbeCache> probe_cache_;
-  std::atomic<double> setup_seconds_ = 0;
 };
 
 }  // namespace queens::split

@@ -54,4 +54,10 @@ Numbering::Unit Numbering::locate(u64 unit) const {
   return {*start.layer, *start.run, static_cast<u32>(unit - start.unit)};
 }
 
+Units Numbering::batch(u64 unit) const {
+  const auto [layer, run, index] = locate(unit);
+  const auto [first, end] = layer.batch(run, index);
+  return {unit - index + first, unit - index + end};
+}
+
 }  // namespace queens::split

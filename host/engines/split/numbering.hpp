@@ -24,6 +24,8 @@ class Numbering {
   const std::deque<Layer>& layers() const { return layers_; }
   u64 units() const { return units_; }
   Unit locate(u64 unit) const;
+  // The units around this one that are best done together.
+  Units batch(u64 unit) const;
   // The side of a square that holds any quarter.
   int quarter_side() const { return lines_of_parity(problem_.size, 0); }
 

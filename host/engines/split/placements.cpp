@@ -17,13 +17,10 @@ PlacementLister::Half::Half(const QuarterRows& rows, int first, int end, int wid
   for (const auto& [columns, placement] : unsorted) placements[starts[columns + 1]++] = placement;
 }
 
-PlacementLister::PlacementLister(const ListKey& key)
-    : key_(key),
-      upper_(key.quarter_rows(), 0, key.family->queens / 2, key.family->width),
-      lower_(key.quarter_rows(), key.family->queens / 2, key.family->queens, key.family->width) {}
+PlacementLister::PlacementLister(const QuarterRows& rows, int width)
+    : upper_(rows, 0, rows.queens / 2, width), lower_(rows, rows.queens / 2, rows.queens, width) {}
 
-std::span<const QuarterPlacement> PlacementLister::list(u32 group) {
-  const LineSet columns = key_.family->sets[key_.first + group];
+std::span<const QuarterPlacement> PlacementLister::list(LineSet columns) {
   count_ = 0;
   pair_up(0, columns, columns, upper_.queens);
   return {found_.data(), count_};

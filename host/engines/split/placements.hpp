@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "host/engines/split/work.hpp"
+#include "common/quarter.hpp"
 
 namespace queens::split {
 
@@ -16,10 +16,10 @@ struct QuarterPlacement {
 
 class PlacementLister {
  public:
-  explicit PlacementLister(const ListKey& key);
+  PlacementLister(const QuarterRows& rows, int width);
 
   // Valid until the next call.
-  std::span<const QuarterPlacement> list(u32 group);
+  std::span<const QuarterPlacement> list(LineSet columns);
 
  private:
   // The placements of some of the rows, sorted by the columns that they take.
@@ -36,7 +36,6 @@ class PlacementLister {
 
   void pair_up(LineSet upper, LineSet lower, LineSet undecided, int wanted);
 
-  ListKey key_;
   Half upper_;
   Half lower_;
   std::vector<QuarterPlacement> found_;

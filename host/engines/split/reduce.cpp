@@ -1,8 +1,8 @@
 #include "host/engines/split/reduce.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "host/engines/split/reduce.cpp"
@@ -13,8 +13,20 @@ HWY_BEFORE_NAMESPACE();
 namespace queens::split::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void add_counts(u32* HWY_RESTRICT to, const u32* HWY_RESTRICT from, size_t size) {
-  for (size_t at = 0; at < size; ++at) to[at] += from[at];
+// Returns false if a sum wrapped.
+bool add_counts(std::span<const Plane> planes, size_t size, u32* HWY_RESTRICT out) {
+  const hn::ScalableTag<u32> words;
+  auto wrapped = hn::Zero(words);
+  for (size_t at = 0; at < size; at += hn::Lanes(words)) {
+    auto sum = hn::Load(words, planes[0].get() + at);
+    for (const Plane& plane : planes.subspan(1)) {
+      const auto more = hn::Load(words, plane.get() + at);
+      sum = hn::Add(sum, more);
+      wrapped = hn::Or(wrapped, hn::Xor(sum, hn::Max(sum, more)));
+    }
+    hn::Store(sum, words, out + at);
+  }
+  return hn::AllTrue(words, hn::Eq(wrapped, hn::Zero(words)));
 }
 
 // Returns a number with as many bits as the greatest count.
@@ -59,46 +71,58 @@ HWY_EXPORT(add_counts);
 HWY_EXPORT(interleave);
 HWY_EXPORT(dot_products);
 
-void Plane::add(Plane& other) {
-  if (other.hits > 0) HWY_DYNAMIC_DISPATCH(add_counts)(counts().data(), other.counts().data(), counts().size());
-  hits += other.hits;
-}
-
-bool TermBatch::push(const Term& term) {
-  for (int colour = 0; colour < 2; ++colour) {
-    const auto counts = next(colour).counts();
-    if (next(colour).hits >> 32 != 0 && std::accumulate(counts.begin(), counts.end(), u64{0}) != next(colour).hits) {
-      throw std::overflow_error("a count of one colour's placements passed 32 bits");
-    }
+Plane PlanePool::take(size_t size) {
+  if (spare_.empty()) {
+    spare_.reserve(buffers_.size() + 1);  // so that letting go cannot throw
+    spare_.push_back(buffers_.emplace_back(std::make_unique<Buffer<u32>>()).get());
   }
-  terms_[size_] = term;
-  return ++size_ == capacity;
+  Buffer<u32>* const buffer = spare_.back();
+  spare_.pop_back();
+  return {buffer->make_room(size), [this, buffer](u32* /*counts*/) { spare_.push_back(buffer); }};
 }
 
-Count TermBatch::multiply_out(const Columns& columns) {
-  if (size_ == 0) return 0;
+Plane PlanePool::zeros(size_t size) {
+  Plane plane = take(size);
+  std::fill_n(plane.get(), size, 0);
+  return plane;
+}
+
+Plane PlanePool::sum(std::span<const Plane> planes, size_t size) {
+  if (planes.size() == 1) return planes[0];
+  Plane total = take(size);
+  if (!HWY_DYNAMIC_DISPATCH(add_counts)(planes, size, total.get()))
+    throw std::overflow_error("a count of one colour's placements passed 32 bits");
+  return total;
+}
+
+void Multiplier::add(std::array<Plane, 2> planes, const std::array<u32, cell_classes>& weights, Count& total,
+                     const Columns& columns) {
+  waiting_.push_back({std::move(planes), weights, &total});
+  if (waiting_.size() == capacity) flush(columns);
+}
+
+void Multiplier::flush(const Columns& columns) {
+  if (waiting_.empty()) return;
   int product_bits = 0;
   for (int colour = 0; colour < 2; ++colour) {
     std::array<const u32*, capacity> planes{};
-    for (int slot = 0; slot < capacity; ++slot) planes[slot] = planes_[colour][slot < size_ ? slot : 0].counts().data();
+    for (size_t slot = 0; slot < capacity; ++slot) planes[slot] = waiting_[slot % waiting_.size()].planes[colour].get();
     const size_t size = columns.plane_size[colour];
-    if (stacked_[colour].counts().size() < capacity * size) stacked_[colour].clear(capacity * size);
-    product_bits += std::bit_width(HWY_DYNAMIC_DISPATCH(interleave)(planes, size, stacked_[colour].counts().data()));
+    product_bits +=
+        std::bit_width(HWY_DYNAMIC_DISPATCH(interleave)(planes, size, interleaved_[colour].make_room(capacity * size)));
   }
   const size_t safe_length = size_t{1} << std::min(32, 64 - product_bits);
 
-  Count total = 0;
   for (int kind = 0; kind < cell_classes; ++kind) {
     for (std::span<const Cell> rest = columns.cells[kind]; !rest.empty();) {
       const auto cells = rest.first(std::min(rest.size(), safe_length));
-      const auto sums =
-          HWY_DYNAMIC_DISPATCH(dot_products)(stacked_[0].counts().data(), stacked_[1].counts().data(), cells);
-      for (int slot = 0; slot < size_; ++slot) total += Count{sums[slot]} * terms_[slot].weights[kind];
+      const auto sums = HWY_DYNAMIC_DISPATCH(dot_products)(interleaved_[0].data(), interleaved_[1].data(), cells);
+      for (size_t slot = 0; slot < waiting_.size(); ++slot)
+        *waiting_[slot].total += Count{sums[slot]} * waiting_[slot].weights[kind];
       rest = rest.subspan(cells.size());
     }
   }
-  size_ = 0;
-  return total;
+  waiting_.clear();
 }
 
 }  // namespace queens::split

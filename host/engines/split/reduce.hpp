@@ -1,49 +1,51 @@
-// Multiplies the two colours' counts out on the CPU. Cells lie scattered over the planes, so four terms' planes are
+// Multiplies the two colours' counts out on the CPU. Cells lie scattered over the planes, so four products' planes are
 // first interleaved, and one load then serves them all.
 #pragma once
 
+#include <memory>
 #include <span>
 
+#include "host/engines/split/buffer.hpp"
 #include "host/engines/split/work.hpp"
 #include "queens/count_type.hpp"
 
 namespace queens::split {
 
-// One colour's counts, by cell.
-class Plane {
- public:
-  void clear(size_t size) {
-    rows_.assign(size / Rectangle::pitch_unit, {});
-    hits = 0;
-  }
-  std::span<u32> counts() { return {reinterpret_cast<u32*>(rows_.data()), rows_.size() * Rectangle::pitch_unit}; }
-  void add(Plane& other);
+// One colour's counts, by cell. Null stands for a plane of zeros.
+using Plane = std::shared_ptr<u32>;
 
-  u64 hits = 0;  // the sum of the counts, unless one wrapped
+// Reuses the planes that have been let go of, the latest first, since that may still be in cache. It must outlive them.
+class PlanePool {
+ public:
+  // The size is a multiple of Rectangle::pitch_unit.
+  Plane zeros(size_t size);
+  // Throws std::overflow_error if a sum passes 32 bits.
+  Plane sum(std::span<const Plane> planes, size_t size);
 
  private:
-  struct alignas(64) Row {
-    std::array<u32, Rectangle::pitch_unit> counts;
-  };
-  std::vector<Row> rows_;
+  Plane take(size_t size);
+
+  std::vector<std::unique_ptr<Buffer<u32>>> buffers_;
+  std::vector<Buffer<u32>*> spare_;
 };
 
-class TermBatch {
+class Multiplier {
  public:
-  static constexpr int capacity = 4;
+  static constexpr size_t capacity = 4;
 
-  // The plane to fill for the next term.
-  Plane& next(int colour) { return planes_[colour][size_]; }
-  // Returns whether the batch is now full.
-  bool push(const Term& term);
-  // The weighted subtotal. Empties the batch.
-  Count multiply_out(const Columns& columns);
+  // Adds the weighted sum of the planes' products to `total`, by the next flush at the latest.
+  void add(std::array<Plane, 2> planes, const std::array<u32, cell_classes>& weights, Count& total,
+           const Columns& columns);
+  void flush(const Columns& columns);
 
  private:
-  std::array<std::array<Plane, capacity>, 2> planes_;
-  std::array<Plane, 2> stacked_;
-  std::array<Term, capacity> terms_;
-  int size_ = 0;
+  struct Waiting {
+    std::array<Plane, 2> planes;
+    std::array<u32, cell_classes> weights;
+    Count* total;
+  };
+  std::vector<Waiting> waiting_;
+  std::array<Buffer<u32>, 2> interleaved_;
 };
 
 }  // namespace queens::split

@@ -34,6 +34,8 @@ class Scheme {
 
   Kind kind() const { return kind_; }
   bool cyclic() const { return kind_ == Kind::cyclic; }
+  // Whether a run holds every turn of its A.
+  bool turns() const { return cyclic(); }
   int board() const { return board_; }
   int width(Role role) const { return lines_of_parity(board_, role == Role::a || role == Role::u ? 0 : 1); }
   int size(Role role) const { return role == Role::a || role == Role::u ? size_ : size_ - board_ % 2; }
@@ -59,6 +61,7 @@ class Scheme {
 
   // Equal for the sets that must stay in one block of columns.
   LineSet necklace(LineSet set) const { return cyclic() ? necklaces_[set] : set; }
+  bool mirror_is_turn(LineSet a) const { return necklace(mirror(a, width(Role::a))) == necklace(a); }
   u32 row_images(LineSet a, LineSet d) const;  // 0 if another pair stands for this one
   u32 column_images(LineSet u) const;
 

@@ -10,7 +10,8 @@ namespace {
 
 class SplitSearch final : public Search {
  public:
-  SplitSearch(const Problem& problem, const Division& division) : numbering_(problem, division), cache_(numbering_) {
+  SplitSearch(const Problem& problem, const Division& division)
+      : numbering_(problem, division), store_(numbering_), cache_(numbering_) {
     outline_.label = fmt::format("{0}x{0}", problem.size);
     outline_.denominator = Scheme::denominator(problem);
     outline_.units = numbering_.units();
@@ -34,8 +35,13 @@ class SplitSearch final : public Search {
     return unit.layer.cost(unit.run, unit.index);
   }
 
-  void prepare(std::uint64_t memory, int workers) override { cache_.prepare(memory, workers); }
-  std::unique_ptr<Worker> cpu_worker() override { return make_cpu_worker(cache_); }
+  Units batch(std::uint64_t number) const override { return numbering_.batch(number); }
+
+  void prepare(std::uint64_t memory, int workers) override {
+    store_.prepare(memory, workers);
+    cache_.prepare(memory, workers);
+  }
+  std::unique_ptr<Worker> cpu_worker() override { return make_cpu_worker(store_); }
   std::unique_ptr<Search> trial() const override {
     const Problem small{7, SquareSet::whole({7, 7})};
     return make_search(small, divide(small));
@@ -46,6 +52,7 @@ class SplitSearch final : public Search {
 
  private:
   Numbering numbering_;
+  ListStore store_;
   ListCache cache_;
   Outline outline_;
 };

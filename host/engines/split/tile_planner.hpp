@@ -1,17 +1,15 @@
 // Sorts a list into tiles whose placements share busy diagonals. A probe that uses one of those fits nothing in the
-// tile and is never tested, which spares from a fifth to 99% of the work.
+// tile and is never tested, which spares from a fifth to 99.9% of the work.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "common/tile.hpp"
-#include "host/engines/split/probes.hpp"
+#include "host/engines/split/work.hpp"
+#include "host/search/search.hpp"
 
 namespace queens::split {
-
-inline constexpr u32 empty_slot = ~0U;
-using TileSlots = std::array<u32, tile_bits>;  // indices into the list
 
 // What a plan is for. The probes are those of a typical join, whose rows are not known yet.
 struct TileUse {
@@ -23,8 +21,27 @@ struct TileUse {
   u64 slice = ~u64{0};  // a longer list is planned this many placements at a time, for want of memory
 };
 
-// The list is in group order. Counting by lane gets one group in each byte, filled from its lowest bit.
-std::vector<TileSlots> plan_tiles(std::span<const DiagonalSet> placements, std::span<const u16> groups,
-                                  const TileUse& use);
+// The diagonals that tiles may share: the sixteen longest each way.
+constexpr DiagonalShift tile_window(TileLayout layout) { return {layout.side - 1 - 8, falling_index(0, 0) - 8}; }
+
+// The share of the probes that avoid each diagonal of that window.
+std::array<double, 32> spared_shares(const TileUse& use);
+
+inline constexpr u32 empty_slot = ~0U;
+using TileSlots = std::array<u32, tile_bits>;  // indices into the list
+struct TilePlan {
+  u32 shared = 0;  // diagonals of the window that all its placements use
+  TileSlots slots{};
+};
+
+// Throws Cancelled.
+std::vector<TilePlan> plan_tiles(std::span<const DiagonalSet> placements, const TileUse& use, const Control& control);
+
+// For Counting::by_lane. The list is in group order, and each byte gets one group, filled from its lowest bit.
+std::vector<TilePlan> plan_lane_tiles(std::span<const DiagonalSet> placements, std::span<const u16> groups,
+                                      const TileUse& use, const Control& control);
+
+// About how many of the masks lack each bit, from an even sample.
+std::array<size_t, 32> count_clear_bits(std::span<const u32> masks);
 
 }  // namespace queens::split

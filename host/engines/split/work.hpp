@@ -12,6 +12,13 @@
 
 namespace queens::split {
 
+// How a join counts the pairs that fit.
+enum class Counting {
+  by_planes,  // every slot of a tile has a counter for each probing group: for many hits, and up to 8 queens a quarter
+  by_hit,     // hits are looked up one by one
+  by_lane,    // on a GPU: a tile's bytes each hold one column set
+};
+
 // The column sets that one quarter takes, in rank order. Each is a group of its lists.
 struct Family {
   int width = 0;
@@ -39,12 +46,18 @@ struct ListKey {
   friend auto operator<=>(const ListKey&, const ListKey&) = default;
 };
 
+// Lists that are tiled as one: the same column sets, on several sets of rows. The longer the whole, the more diagonals
+// its tiles can share.
+using Stack = std::vector<ListKey>;
+inline constexpr u32 most_stack_groups = 1 << 16;
+
 // One colour's rows. The tiled quarter's are the even rows, and the probing quarter's the odd ones, moved down by
 // 2 x shift. Translates have the same shape, and so the same lists.
 struct Shape {
   LineSet tiled = 0;
   LineSet probing = 0;
   int shift = 0;
+  int when = 0;          // a batch joins its shapes in this order
   bool possible = true;  // false if the spread bound leaves no placement
 };
 
@@ -59,6 +72,8 @@ struct Rectangle {
   static constexpr u32 pitch_unit = 16;
 
   bool empty() const { return tiled.groups == 0 || probing.groups == 0; }
+  // From the probes' diagonal numbers to the tiles', for a shape's shift.
+  DiagonalShift shifted(int shift) const { return {shift + 1 - parity, -shift - parity}; }
 };
 
 struct Join {
@@ -67,9 +82,7 @@ struct Join {
   DiagonalShift offset;  // from the probes' diagonal numbers to the tiles'
 
   Join(const Shape& shape, const Rectangle& rectangle)
-      : tiled(rectangle.tiled),
-        probing(rectangle.probing),
-        offset{shape.shift + 1 - rectangle.parity, -shape.shift - rectangle.parity} {
+      : tiled(rectangle.tiled), probing(rectangle.probing), offset(rectangle.shifted(shape.shift)) {
     tiled.rows = shape.tiled;
     probing.rows = shape.probing;
   }

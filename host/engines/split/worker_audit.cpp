@@ -11,12 +11,6 @@ namespace {
 // One colour's rows, or its columns, as whole-board masks for each of its quarters.
 using Masks = std::array<u32, 2>;
 
-u32 on_board(LineSet set, int parity) {
-  u32 lines = 0;
-  for (int i = 0; i < max_quarter_side; ++i) lines |= (set >> i & 1) << (2 * i + parity);
-  return lines;
-}
-
 class Audit {
  public:
   Audit(const Numbering& numbering, Part part, const Control& control)

@@ -1,120 +1,253 @@
-// Does a part term by term, so that only a few planes of counts exist at once and they stay in cache.
+// Does a batch join by join, and multiplies planes out as soon as it can, so that only a few exist at once.
 #include <algorithm>
-#include <chrono>
+#include <numeric>
+#include <random>
+#include <set>
 #include <utility>
 
 #include "host/engines/split/join.hpp"
 #include "host/engines/split/reduce.hpp"
 #include "host/engines/split/workers.hpp"
+#include "host/search/stopwatch.hpp"
 
 namespace queens::split {
 namespace {
 
+// An estimate does a batch whole if one set D costs less than this, in modelled nanoseconds.
+constexpr u64 least_sampled_cost = 10'000'000;
+
 struct Buffers {
   JoinScratch scratch;
-  std::vector<Plane> spare;
-  TermBatch batch;
+  PlanePool planes;
+  Multiplier multiplier;
+};
+
+// One piece of a batch's part.
+class PieceCounter {
+ public:
+  PieceCounter(ListStore::Visit& visit, const Batch& batch, u32 piece, std::array<Counting, 2> countings,
+               Buffers& buffers, Control& control)
+      : visit_(visit),
+        batch_(batch),
+        columns_(visit.columns(piece)),
+        countings_(countings),
+        buffers_(buffers),
+        control_(control),
+        planes_(batch.uses.size()),
+        uses_left_(batch.uses) {}
+
+  void add_to(std::span<Count> subtotals) {
+    size_t product = 0;
+    for (const Batch::Join& join : batch_.joins) {
+      for (const Rectangle& rectangle : columns_->rectangles[join.colour]) {
+        if (!rectangle.empty()) fill(join, rectangle);
+      }
+      for (; product < join.products; ++product) multiply(batch_.products[product], subtotals);
+    }
+    buffers_.multiplier.flush(*columns_);
+  }
+
+  // What add_to would take, from a few of its joins and products. Planning is left out where the tiles are kept.
+  double sample_seconds(std::mt19937_64& random) {
+    return sample_joins(0, random) + sample_joins(1, random) + sample_products();
+  }
+
+ private:
+  void fill(const Batch::Join& join, const Rectangle& rectangle) {
+    if (held_tiles(join, rectangle).heads().empty()) return;
+    make_planes(join);
+    for (u32 first = 0; first < rectangle.probing.groups;) first += join_groups(join, rectangle, first);
+  }
+
+  void make_planes(const Batch::Join& join) {
+    for (const int plane : join.planes) {
+      if (plane >= 0 && !planes_[plane]) planes_[plane] = buffers_.planes.zeros(columns_->plane_size[join.colour]);
+    }
+  }
+
+  // Joins some probing groups from `first` on, and returns how many.
+  u32 join_groups(const Batch::Join& join, const Rectangle& rectangle, u32 first) {
+    const u32 groups = std::min(groups_at_a_time(countings_[join.colour]), rectangle.probing.groups - first);
+    std::vector<u32*> counts;
+    for (const int plane : join.planes)
+      counts.push_back(plane < 0 ? nullptr : planes_[plane].get() + rectangle.offset + first);
+    run_join({held_tiles(join, rectangle), held_probes(join, rectangle, first), groups, rectangle.shifted(join.shift),
+              counts, rectangle.pitch},
+             buffers_.scratch, control_);
+    return groups;
+  }
+
+  // Planning takes far longer than a join, so this draws one stack, by the cells that it fills, and a few of its joins.
+  double sample_joins(int colour, std::mt19937_64& random) {
+    struct Task {
+      const Batch::Join* join;
+      const Rectangle* rectangle;
+      u32 first;
+    };
+    std::vector<Task> tasks;
+    std::vector<double> cells;
+    std::set<LineSet> probing_rows;
+    double joins = 0;
+    const u32 step = groups_at_a_time(countings_[colour]);
+    for (const Batch::Join& join : batch_.joins) {
+      if (join.colour != colour) continue;
+      probing_rows.insert(join.probing);
+      ++joins;
+      for (const Rectangle& rectangle : columns_->rectangles[colour]) {
+        for (u32 first = 0; first < rectangle.probing.groups && !rectangle.empty(); first += step) {
+          tasks.push_back({&join, &rectangle, first});
+          cells.push_back(static_cast<double>(join.tiled.size()) * rectangle.tiled.groups *
+                          std::min(step, rectangle.probing.groups - first));
+        }
+      }
+    }
+    if (tasks.empty()) return 0;
+    const double all_cells = std::accumulate(cells.begin(), cells.end(), 0.0);
+    const auto draw = [&] { return std::discrete_distribution<size_t>(cells.begin(), cells.end())(random); };
+    const Task drawn = tasks[draw()];
+    for (size_t at = 0; at < tasks.size(); ++at) {
+      if (tasks[at].rectangle != drawn.rectangle || tasks[at].join->tiled != drawn.join->tiled) cells[at] = 0;
+    }
+    const double planning = seconds_of([&] { held_tiles(*drawn.join, *drawn.rectangle); });
+    const double listed = visit_.plan().probes_last ? 0 : static_cast<double>(probing_rows.size()) / joins;
+
+    constexpr int rounds = 3;
+    double seconds_a_cell = visit_.replanned() * planning / std::accumulate(cells.begin(), cells.end(), 0.0);
+    for (int round = 0; round < rounds; ++round) {
+      const size_t at = draw();
+      const Task task = tasks[at];
+      make_planes(*task.join);
+      const double listing = seconds_of([&] { held_probes(*task.join, *task.rectangle, task.first); });
+      const double joining = seconds_of([&] { join_groups(*task.join, *task.rectangle, task.first); });
+      seconds_a_cell += (listed * listing + joining) / cells[at] / rounds;
+      std::ranges::fill(planes_, nullptr);
+    }
+    tiles_.clear();
+    return seconds_a_cell * all_cells;
+  }
+
+  double sample_products() {
+    Count ignored = 0;
+    const auto multiply_some = [&] {
+      for (size_t product = 0; product < Multiplier::capacity; ++product) {
+        const std::array own{buffers_.planes.zeros(columns_->plane_size[0])};
+        const std::array partners{buffers_.planes.zeros(columns_->plane_size[1]),
+                                  buffers_.planes.zeros(columns_->plane_size[1])};
+        buffers_.multiplier.add({own[0], buffers_.planes.sum(partners, columns_->plane_size[1])}, {}, ignored,
+                                *columns_);
+      }
+    };
+    multiply_some();  // the first time touches fresh memory
+    return seconds_of(multiply_some) * static_cast<double>(batch_.products.size()) / Multiplier::capacity;
+  }
+
+  void multiply(const Batch::Product& product, std::span<Count> subtotals) {
+    throw_if_cancelled(control_);
+    const auto use = [&](int plane) { return --uses_left_[plane] == 0 ? std::move(planes_[plane]) : planes_[plane]; };
+    const Plane own = use(product.plane);
+    std::vector<Plane> partners;
+    for (const int partner : product.partners) {
+      if (Plane plane = use(partner)) partners.push_back(std::move(plane));
+    }
+    if (!own || partners.empty()) return;
+    buffers_.multiplier.add({own, buffers_.planes.sum(partners, columns_->plane_size[1])}, product.weights,
+                            subtotals[product.part], *columns_);
+  }
+
+  // The store may have had no room for these lists, so they are held for as long as the order of joins needs them.
+  const Tiles& held_tiles(const Batch::Join& join, const Rectangle& rectangle) {
+    if (visit_.order() == JoinOrder::by_stack)
+      std::erase_if(tiles_, [&](const auto& entry) { return entry.first.second != join.tiled; });
+    auto& tiles = tiles_[{&rectangle, join.tiled}];
+    if (!tiles) tiles = visit_.tiles(join, rectangle, countings_[join.colour], [&] { plan_ahead(); });
+    return *tiles;
+  }
+
+  const Probes& held_probes(const Batch::Join& join, const Rectangle& rectangle, u32 first) {
+    auto& [rows, probes] = probes_[{&rectangle, first}];
+    if (!probes || rows != join.probing) probes = visit_.probes(join, rectangle, first, countings_[join.colour]);
+    rows = join.probing;
+    return *probes;
+  }
+
+  // Another thread is planning the tiles that this one needs, so it plans the batch's others meanwhile.
+  void plan_ahead() {
+    for (const Batch::Join& join : batch_.joins) {
+      for (const Rectangle& rectangle : columns_->rectangles[join.colour]) {
+        if (!rectangle.empty()) visit_.plan_ahead(join, rectangle, countings_[join.colour]);
+      }
+    }
+  }
+
+  ListStore::Visit& visit_;
+  const Batch& batch_;
+  const std::shared_ptr<const Columns> columns_;
+  const std::array<Counting, 2> countings_;
+  Buffers& buffers_;
+  Control& control_;
+  std::vector<Plane> planes_;
+  std::vector<int> uses_left_;
+  std::map<std::pair<const Rectangle*, std::vector<LineSet>>, std::shared_ptr<const Tiles>> tiles_;
+  std::map<std::pair<const Rectangle*, u32>, std::pair<LineSet, std::shared_ptr<const Probes>>> probes_;
 };
 
 class CpuWorker final : public Worker {
  public:
-  CpuWorker(ListCache& cache, std::optional<Counting> counting) : cache_(cache), lists_(cache), forced_(counting) {}
+  CpuWorker(ListStore& store, std::optional<Counting> counting) : store_(store), forced_(counting) {}
 
   void run(std::span<const Part> parts, Control& control) override {
-    const ListCache::Permit permit = cache_.worker_permit();
-    if (!buffers_) buffers_.emplace();
-    for (const Part part : parts) {
-      lists_.move_to(part.unit, control);
-      const Count subtotal = lists_.rows().terms.empty() ? 0 : count(*lists_.columns(part.index), control);
-      if (control.cancelled()) break;
-      control.exclude_setup(lists_.take_setup_seconds());
-      control.count_work(std::exchange(buffers_->scratch.probes_tested, 0));
-      control.deliver(part, Tally::of(subtotal));
+    try {
+      for (const std::vector<Part>& together : gather(store_.numbering(), parts)) count(together, control);
+    } catch (const Cancelled&) {
+      buffers_.reset();  // products may be waiting
     }
-    if (cache_.permits_are_scarce()) buffers_.reset();
   }
 
  private:
-  Count count(const Columns& columns, const Control& control) {
-    const std::vector<Term>& terms = lists_.rows().terms;
-    std::map<int, Plane> partners;
-    Count total = 0;
-    for (auto term = terms.begin(); term != terms.end() && !control.cancelled(); ++term) {
-      u32 needed_later = 0;
-      for (const Term& later : std::span(term + 1, terms.end())) needed_later |= later.partners;
-
-      // A partner that no later term needs is joined straight into the sum.
-      Plane& sum = buffers_->batch.next(1);
-      sum.clear(columns.plane_size[1]);
-      for (u32 rest = term->partners; rest != 0; rest &= rest - 1) {
-        const int shape = lowest_index(rest);
-        const bool keep = (needed_later >> shape & 1) != 0;
-        if (!partners.contains(shape)) {
-          if (keep) partners[shape] = take_spare(columns.plane_size[1]);
-          join(1, shape, columns, keep ? partners[shape] : sum, control);
-          if (!keep) continue;
-        }
-        sum.add(partners[shape]);
-        if (!keep) buffers_->spare.push_back(std::move(partners.extract(shape).mapped()));
-      }
-      if (sum.hits == 0) continue;
-      buffers_->batch.next(0).clear(columns.plane_size[0]);
-      join(0, term->shape, columns, buffers_->batch.next(0), control);
-      if (buffers_->batch.push(*term)) total += buffers_->batch.multiply_out(columns);
+  void count(std::span<const Part> parts, Control& control) {
+    throw_if_cancelled(control);
+    ListStore::Visit visit(store_, hold_, parts, control);
+    // Each layer has its own share of the memory.
+    if (std::exchange(layer_, &visit.layer()) != &visit.layer() || !buffers_) buffers_.emplace();
+    const Batch batch = visit.batch();
+    const std::array countings{counting(layer_->scheme(), 0), counting(layer_->scheme(), 1)};
+    std::vector<Count> subtotals(parts.size());
+    const u32 pieces = batch.joins.empty() ? 0 : visit.plan().pieces;
+    const auto counter = [&](u32 piece) { return PieceCounter(visit, batch, piece, countings, *buffers_, control); };
+    if (control.only_timing() && pieces > 0 &&
+        visit.run().cost_of_d / layer_->parts(visit.run()) > least_sampled_cost) {
+      std::mt19937_64 random(parts[0].unit << 20 ^ parts[0].index);
+      double seconds = 0;
+      control.exclude_setup(seconds_of([&] { seconds = counter(random() % pieces).sample_seconds(random); }));
+      control.add_skipped(pieces * seconds);
+    } else {
+      for (u32 piece = 0; piece < pieces; ++piece) counter(piece).add_to(subtotals);
+      control.exclude_setup(visit.setup_seconds());
     }
-    return total + buffers_->batch.multiply_out(columns);
+    control.count_work(std::exchange(buffers_->scratch.probes_tested, 0));
+    for (size_t at = 0; at < parts.size(); ++at) control.deliver(parts[at], Tally::of(subtotals[at]));
+    if (visit.memory_is_scarce()) buffers_.reset();
   }
 
-  Plane take_spare(size_t size) {
-    if (buffers_->spare.empty()) buffers_->spare.emplace_back();
-    Plane plane = std::move(buffers_->spare.back());
-    buffers_->spare.pop_back();
-    plane.clear(size);
-    return plane;
+  // The larger a colour's share of the queens, the rarer its hits.
+  Counting counting(const Scheme& scheme, int colour) const {
+    const int hit_percent = 63;
+    if (scheme.quarter_queens(colour, 1 - colour) > 2 * code_pieces) return Counting::by_hit;
+    return forced_.value_or(100 * scheme.queens(colour) < hit_percent * scheme.board() ? Counting::by_planes
+                                                                                       : Counting::by_hit);
   }
 
-  Counting counting(int colour) const {
-    const Scheme& scheme = lists_.layer().scheme();
-    // Markers need a spare piece number, which a wide code does not have.
-    if (scheme.queens(colour) > 16) return Counting::by_hit;
-    return forced_.value_or(best_counting(scheme.board(), scheme.queens(colour)));
-  }
-
-  void join(int colour, int shape, const Columns& columns, Plane& plane, const Control& control) {
-    for (const Rectangle& rectangle : columns.rectangles[colour]) {
-      if (rectangle.empty() || control.cancelled()) continue;
-      const Join join(lists_.rows().shapes[colour][shape], rectangle);
-      const auto tiles = lists_.request_tiles(join, counting(colour));
-      if (tiles.wait_for(std::chrono::seconds(0)) != std::future_status::ready) plan_ahead(columns, control);
-      const auto probes = lists_.probes(join, rectangle, counting(colour));
-      plane.hits +=
-          run_join({join, *tiles.get(), *probes, counting(colour), &plane.counts()[rectangle.offset], rectangle.pitch},
-                   buffers_->scratch, control);
-    }
-  }
-
-  // Another thread is planning the tiles that this one needs, so it plans the part's others meanwhile.
-  void plan_ahead(const Columns& columns, const Control& control) {
-    for (int colour = 0; colour < 2; ++colour) {
-      for (const Shape& shape : lists_.rows().shapes[colour]) {
-        for (const Rectangle& rectangle : columns.rectangles[colour]) {
-          if (control.cancelled() || !lists_.keeps_tiles()) return;
-          if (shape.possible && !rectangle.empty()) lists_.request_tiles(Join(shape, rectangle), counting(colour));
-        }
-      }
-    }
-  }
-
-  ListCache& cache_;
-  ListCache::User lists_;
+  ListStore& store_;
+  ListStore::Hold hold_;
   std::optional<Counting> forced_;
+  const Layer* layer_ = nullptr;
   std::optional<Buffers> buffers_;
 };
 
 }  // namespace
 
-std::unique_ptr<Worker> make_cpu_worker(ListCache& cache, std::optional<Counting> counting) {
-  return std::make_unique<CpuWorker>(cache, counting);
+std::unique_ptr<Worker> make_cpu_worker(ListStore& store, std::optional<Counting> counting) {
+  return std::make_unique<CpuWorker>(store, counting);
 }
 
 }  // namespace queens::split

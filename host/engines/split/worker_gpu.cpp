@@ -26,6 +26,16 @@ class GpuWorker final : public Worker {
         memory_(gpu::free_memory() / (u64{4} * workers_per_gpu)) {}
 
   void run(std::span<const Part> parts, Control& control) override {
+    try {
+      count(parts, control);
+    } catch (const Cancelled&) {
+      flush(control);
+      forget_residents();
+    }
+  }
+
+ private:
+  void count(std::span<const Part> parts, Control& control) {
     for (const Part part : parts) {
       const Numbering::Unit unit = numbering_.locate(part.unit);
       if (&unit.run != run_ || cost_ >= batch_cost || bytes_ >= memory_) {
@@ -45,7 +55,6 @@ class GpuWorker final : public Worker {
     flush(control);
   }
 
- private:
   struct ResidentTiles {
     u32 first = 0;
     u32 count = 0;
@@ -78,10 +87,10 @@ class GpuWorker final : public Worker {
     cost_ = bytes_ = 0;
   }
 
-  const ResidentColumns& resident_columns(u32 part) {
+  const ResidentColumns& resident_columns(u32 part, const Control& control) {
     const auto [entry, fresh] = columns_.try_emplace(part);
     if (fresh) {
-      entry->second.columns = lists_.columns(part);
+      entry->second.columns = lists_.columns(part, control);
       for (int kind = 0; kind < cell_classes; ++kind)
         entry->second.first_cells[kind] = device_.add_cells(entry->second.columns->cells[kind]);
     }
@@ -100,13 +109,13 @@ class GpuWorker final : public Worker {
       std::vector<std::pair<ListKey, std::future<std::shared_ptr<const Tiles>>>> wave;
       while (!missing.empty() && wave.size() < lists_.planners()) {
         const auto next = missing.extract(missing.begin());
-        wave.emplace_back(next.key(), std::async(std::launch::async, [this, use = next.mapped()] {
-                            return lists_.request_tiles(*use.first, use.second).get();
+        wave.emplace_back(next.key(), std::async(std::launch::async, [this, &control, use = next.mapped()] {
+                            return lists_.tiles(*use.first, use.second, control);
                           }));
       }
       for (auto& [key, planned] : wave) {
         const std::shared_ptr<const Tiles> tiles = planned.get();
-        tiles_[key] = {device_.add_tiles(tiles->heads, tiles->rows), static_cast<u32>(tiles->heads.size())};
+        tiles_[key] = {device_.add_tiles(tiles->heads(), tiles->rows()), static_cast<u32>(tiles->heads().size())};
       }
     }
     control.exclude_setup(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
@@ -126,7 +135,7 @@ class GpuWorker final : public Worker {
 
   void add(Part part, Control& control) {
     const Rows& rows = lists_.rows();
-    const ResidentColumns& resident = resident_columns(part.index);
+    const ResidentColumns& resident = resident_columns(part.index, control);
     const Columns& columns = *resident.columns;
     DeviceBatch::Product product{static_cast<u32>(parts_.size()), static_cast<u32>(batch_.terms.size()),
                                  static_cast<u32>(rows.terms.size())};

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "host/engines/split/list_cache.hpp"
+#include "host/engines/split/list_store.hpp"
 #include "host/search/search.hpp"
 
 namespace queens::split {
@@ -13,7 +14,7 @@ namespace queens::split {
 inline constexpr int workers_per_gpu = 3;
 
 // Tests force `counting`; by default each colour gets the faster.
-std::unique_ptr<Worker> make_cpu_worker(ListCache& cache, std::optional<Counting> counting = {});
+std::unique_ptr<Worker> make_cpu_worker(ListStore& store, std::optional<Counting> counting = {});
 std::unique_ptr<Worker> make_gpu_worker(const Numbering& numbering, ListCache& cache, const Gpu& gpu,
                                         std::optional<Counting> counting = {});
 std::unique_ptr<Worker> make_audit_worker(const Numbering& numbering);

@@ -1,0 +1,261 @@
+// Counts a tile's fitting pairs without looking at any. The probes of one group add up in four bit planes, which hold a
+// 4-bit counter for each slot. The counters of 64 groups are then transposed, so that each slot has 64 bytes, and those
+// are added to the row of the slot's own group.
+#if defined(QUEENS_SPLIT_JOIN_BY_PLANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef QUEENS_SPLIT_JOIN_BY_PLANES
+#undef QUEENS_SPLIT_JOIN_BY_PLANES
+#else
+#define QUEENS_SPLIT_JOIN_BY_PLANES
+#endif
+
+#include "host/engines/split/join_counts-inl.hpp"
+#include "host/engines/split/join_tables-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace queens::split::HWY_NAMESPACE {
+
+// Bit by bit. Without AVX-512, Highway 1.0's IfVecThenElse looks only at each lane's top bit.
+HWY_INLINE Bytes select_bits(Bytes mask, Bytes yes, Bytes no) {
+#if HWY_TARGET <= HWY_AVX3
+  return hn::IfVecThenElse(mask, yes, no);
+#else
+  return hn::Or(hn::And(mask, yes), hn::AndNot(mask, no));
+#endif
+}
+
+// Adds bits to `sum`, and returns the carry. Taking that from the new sum spares a copy of the old one.
+HWY_INLINE Bytes add_bits(Bytes& sum, Bytes a, Bytes b) {
+#if HWY_TARGET <= HWY_AVX3
+  sum = hn::Xor3(sum, a, b);
+  return Bytes{_mm512_ternarylogic_epi64(a.raw, b.raw, sum.raw, 0xd4)};  // the majority of a, b and not sum
+#else
+  const Bytes either = hn::Xor(a, b);
+  sum = hn::Xor(sum, either);
+  return hn::Or(hn::And(a, b), hn::AndNot(sum, either));
+#endif
+}
+HWY_INLINE Bytes add_bits(Bytes& sum, Bytes a) {
+  sum = hn::Xor(sum, a);
+  return hn::AndNot(sum, a);
+}
+
+// Exchanges the bits of `high` under the mask with those of `low` that lie `shift` above them.
+template <int shift>
+HWY_INLINE void swap_bits(Bytes& low, Bytes& high, u8 mask) {
+  const Bytes down = hn::BitCast(bytes, hn::ShiftRight<shift>(hn::BitCast(longs, low)));
+  const Bytes up = hn::BitCast(bytes, hn::ShiftLeft<shift>(hn::BitCast(longs, high)));
+  low = select_bits(hn::Set(bytes, mask), low, up);
+  high = select_bits(hn::Set(bytes, mask), down, high);
+}
+
+// A vector's 16-byte blocks, within which byte shuffles work.
+inline constexpr size_t vector_blocks = vector_bytes / 16;
+
+// Block j of vector i changes places with block i of vector j.
+HWY_INLINE void transpose_blocks([[maybe_unused]] Bytes (&v)[vector_blocks]) {
+#if HWY_TARGET <= HWY_AVX3
+  unrolled<2>([&](size_t /*round*/) HWY_ATTR {
+    const __m512i a = v[0].raw, b = v[1].raw, c = v[2].raw, d = v[3].raw;
+    v[0].raw = _mm512_maskz_shuffle_i64x2(0xff, a, b, 0x88);
+    v[1].raw = _mm512_maskz_shuffle_i64x2(0xff, c, d, 0x88);
+    v[2].raw = _mm512_maskz_shuffle_i64x2(0xff, a, b, 0xdd);
+    v[3].raw = _mm512_maskz_shuffle_i64x2(0xff, c, d, 0xdd);
+  });
+#elif HWY_TARGET == HWY_AVX2
+  const Bytes lower = hn::ConcatLowerLower(bytes, v[1], v[0]);
+  v[1] = hn::ConcatUpperUpper(bytes, v[1], v[0]);
+  v[0] = lower;
+#endif
+}
+
+// Within each block, byte j of vector i changes places with byte i of vector j.
+HWY_INLINE void transpose_bytes(Bytes (&v)[16]) {
+  unrolled<4>([&](size_t /*round*/) HWY_ATTR {
+    Bytes next[16];
+    unrolled<8>([&](size_t i) HWY_ATTR {
+      next[2 * i] = hn::InterleaveLower(bytes, v[i], v[i + 8]);
+      next[2 * i + 1] = hn::InterleaveUpper(bytes, v[i], v[i + 8]);
+    });
+    unrolled<16>([&](size_t i) HWY_ATTR { v[i] = next[i]; });
+  });
+}
+
+// Counts one tile against the probing groups, a block at a time.
+class PlaneCounter {
+ public:
+  PlaneCounter(const ByteCounts& counts, const TileHead& tile) : counts_(counts), tile_(tile) {
+    constexpr hn::ScalableTag<u16> halves;
+    for (size_t slot = 0; slot < tile_bits; slot += 2 * vector_words) {
+      const auto groups = hn::LoadU(halves, &tile.group[slot]);
+      const auto paired = hn::InterleaveLower(halves, groups, hn::ShiftRightBytes<8>(halves, groups));
+      constexpr hn::Half<hn::ScalableTag<u16>> half;
+      unrolled<2>([&](size_t i) HWY_ATTR {
+        const Words wide = hn::PromoteTo(words, i == 0 ? hn::LowerHalf(half, paired) : hn::UpperHalf(half, paired));
+        hn::Store(hn::BitCast(longs, hn::ShiftLeft<std::countr_zero(sizeof(TileRow))>(wide)), longs,
+                  &row_offsets_[(slot + i * vector_words) / 2]);
+      });
+    }
+  }
+
+  void move_to_block(u32 first, u32 groups) {
+    rows_ = reinterpret_cast<u8*>(counts_.block(first));
+    first_ = first;
+    groups_ = groups;
+  }
+
+  // Returns where the next block's probes start. A group has so few that a branch on its end would mostly be
+  // mispredicted. So the planes are stored after every four probes, and cleared if a marker follows those.
+  template <size_t pieces>
+  HWY_NOINLINE HWY_FLATTEN const Offsets* add_probes(const TileRow* tables, const Offsets* at) {
+    const u32 groups = groups_;
+    Bytes planes[row_vectors][4];
+    unrolled<4 * row_vectors>([&](size_t i) HWY_ATTR { planes[i / 4][i % 4] = hn::Zero(bytes); });
+    // What follows four probes is read a round early, since the stores' addresses depend on it.
+    struct Sequel {
+      size_t ends;  // all ones if the group does
+      const Offsets* next;
+    };
+    const auto sequel_of = [](const Offsets* four) HWY_ATTR {
+      const size_t ends = -static_cast<size_t>(is_marker(four[4]));
+      return Sequel{ends, four + 4 + (markers_left(four[4]) & ends)};
+    };
+    Sequel sequel = sequel_of(at);
+    for (TileRow *out = counters_[0], *const end = out + groups; out < end;) {
+      const auto [ends, next] = sequel;
+      sequel = sequel_of(next);
+      RowVectors twos[2];
+      unrolled<2>([&](size_t pair) HWY_ATTR {
+        const RowVectors a = fits<pieces>(tables, at[2 * pair]);
+        const RowVectors b = fits<pieces>(tables, at[2 * pair + 1]);
+        unrolled<row_vectors>([&](size_t v) HWY_ATTR { twos[pair].at[v] = add_bits(planes[v][0], a.at[v], b.at[v]); });
+      });
+      RowVectors sixteens;
+      unrolled<row_vectors>([&](size_t v) HWY_ATTR {
+        const Bytes fours = add_bits(planes[v][1], twos[0].at[v], twos[1].at[v]);
+        sixteens.at[v] = add_bits(planes[v][3], add_bits(planes[v][2], fours));
+      });
+      if (HWY_UNLIKELY(!is_zero(sixteens))) carry(sixteens, static_cast<u32>(out - counters_[0]));
+
+      const Bytes stale = hn::BitCast(bytes, hn::Set(longs, ends));
+      unrolled<4 * row_vectors>([&](size_t i) HWY_ATTR {
+        store(planes[i / 4][i % 4], out[i % 4 * plane_pitch], i / 4);
+        planes[i / 4][i % 4] = hn::AndNot(stale, planes[i / 4][i % 4]);
+      });
+      at = next;
+      out -= ends;
+    }
+    for (u32 group = groups; group % vector_bytes != 0; ++group) {
+      unrolled<4>([&](size_t plane) HWY_ATTR { counters_[plane][group] = {}; });
+    }
+    return at;
+  }
+
+  HWY_NOINLINE HWY_FLATTEN void add_to_rows(const Prefetcher next) {
+    // Of a row's groups, a vector each.
+    const size_t stripes = row_vectors == 1 ? 1 : divide_up<size_t>(groups_, vector_bytes);
+    for (size_t stripe = 0; stripe < stripes; ++stripe) make_nibbles(stripe * vector_bytes);
+    for (size_t block = 0; block < sizeof(TileRow) / 16; ++block) {
+      for (size_t j = 0; j < 4; ++j) {
+        next.fetch(4 * block + j);
+        for (size_t stripe = 0; stripe < stripes; ++stripe) {
+          const TileRow* const from = &counters_[j][stripe * vector_bytes + block % vector_blocks * 16];
+          Bytes nibbles[16];
+          unrolled<16>([&](size_t i) HWY_ATTR { nibbles[i] = load(from[i], block / vector_blocks); });
+          transpose_bytes(nibbles);
+          u8* const rows = rows_ + stripe * vector_bytes;
+          const u64* const offsets = &row_offsets_[64 * block + j];
+          unrolled<4>([&](size_t i) HWY_ATTR { add_eight(&nibbles[4 * i], rows, offsets + 16 * i); });
+        }
+      }
+    }
+  }
+
+ private:
+  HWY_INLINE void carry(const RowVectors& sixteens, u32 group) const {
+    TileRow row;
+    unrolled<row_vectors>([&](size_t v) HWY_ATTR { store(sixteens.at[v], row, v); });
+    for (size_t word = 0; word < row.words.size(); ++word) {
+      for (u64 rest = row.words[word]; rest != 0; rest &= rest - 1)
+        counts_.carry(tile_.group[64 * word + lowest_index(rest)], first_ + group, 16);
+    }
+  }
+
+  // Turns the planes of a vector's worth of groups into nibbles: byte p of counters_[j] then counts slots 8p + j and
+  // 8p + j + 4. It also does the part of the transposition that crosses blocks.
+  HWY_INLINE void make_nibbles(size_t first) {
+    for (size_t group = first; group < first + 16; ++group) {
+      unrolled<row_vectors>([&](size_t v) HWY_ATTR {
+        Bytes all[4][vector_blocks];
+        unrolled<vector_blocks>([&](size_t b) HWY_ATTR {
+          unrolled<4>([&](size_t j) HWY_ATTR { all[j][b] = load(counters_[j][group + 16 * b], v); });
+          unrolled<2>([&](size_t i) HWY_ATTR { swap_bits<1>(all[2 * i][b], all[2 * i + 1][b], 0x55); });
+          unrolled<2>([&](size_t i) HWY_ATTR { swap_bits<2>(all[i][b], all[i + 2][b], 0x33); });
+        });
+        unrolled<4>([&](size_t j) HWY_ATTR {
+          transpose_blocks(all[j]);
+          unrolled<vector_blocks>([&](size_t b) HWY_ATTR { store(all[j][b], counters_[j][group + 16 * b], v); });
+        });
+      });
+    }
+  }
+
+  // Adds the nibbles of eight slots, whose offsets lie four apart. A byte is below 128 before, and gains 120 at most.
+  HWY_INLINE void add_eight(const Bytes* nibbles, u8* rows, const u64* offsets) const {
+    size_t at[8];
+    unrolled<4>([&](size_t i) HWY_ATTR {
+      at[2 * i] = static_cast<u32>(offsets[4 * i]);
+      at[2 * i + 1] = offsets[4 * i] >> 32;
+    });
+    // With two copies of the pointer that it cannot tell are equal, the compiler spends no addition on an address.
+    const u8* from = rows;
+    asm("" : "+r"(from));
+    Bytes any = hn::Zero(bytes);
+    unrolled<8>([&](size_t i) HWY_ATTR {
+      const Bytes sum = hn::Add(hn::Load(bytes, from + at[i]), nibble(nibbles[i / 2], i % 2));
+      hn::Store(sum, bytes, rows + at[i]);
+      any = hn::Or(any, sum);
+    });
+    if (HWY_UNLIKELY(high_bits(any) != 0)) {
+      const auto offset = [&](int i) { return static_cast<u32>(offsets[i / 2 * 4] >> i % 2 * 32); };
+      u32 full = 0;
+      for (int i = 0; i < 8; ++i) full |= (high_bits(hn::Load(bytes, rows + offset(i))) != 0 ? 1U : 0U) << i;
+      for (; full != 0; full &= full - 1) counts_.widen(offset(lowest_index(full)) / sizeof(TileRow), first_);
+    }
+  }
+
+  static HWY_INLINE Bytes nibble(Bytes both, size_t which) {
+    const Bytes low = which == 0 ? both : hn::BitCast(bytes, hn::ShiftRight<4>(hn::BitCast(longs, both)));
+    return hn::And(low, hn::Set(bytes, 15));
+  }
+
+  static HWY_INLINE u64 high_bits(Bytes counts) {
+    constexpr hn::ScalableTag<std::int8_t> signs;
+    return bits_of(signs, hn::Lt(hn::BitCast(signs, counts), hn::Zero(signs)));
+  }
+
+  // By plane and group. The spare rows keep a group's planes in different sets of the cache.
+  static constexpr size_t plane_pitch = block_groups + 4;
+  TileRow counters_[4][plane_pitch];
+  alignas(64) u64 row_offsets_[tile_bits / 2];  // entry 4p + j has those of slots 8p + j and 8p + j + 4
+  const ByteCounts& counts_;
+  const TileHead& tile_;
+  u8* rows_ = nullptr;
+  u32 first_ = 0;
+  u32 groups_ = 0;
+};
+
+// The probes are the sieved ones, with their markers.
+template <size_t pieces>
+void count_by_planes(const ByteCounts& counts, const TileHead& tile, const TileRow* tables, const Offsets* probes,
+                     u32 groups, const Prefetcher& next) {
+  PlaneCounter counter(counts, tile);
+  for (u32 first = 0; first < groups; first += block_groups) {
+    counter.move_to_block(first, std::min(block_groups, groups - first));
+    probes = counter.add_probes<pieces>(tables, probes);
+    counter.add_to_rows(next);
+  }
+}
+
+}  // namespace queens::split::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
