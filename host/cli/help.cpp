@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
+#include <ranges>
 #include <utility>
 
 #include "config.hpp"
@@ -24,6 +26,15 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
+}
+
+// The name that starts with what was typed, or else the nearest, if any is near.
+std::optional<std::string> meant_by(std::string_view typed, const std::vector<std::string>& names) {
+  const auto longer = std::ranges::find_if(names, [&](const std::string& name) { return name.starts_with(typed); });
+  if (longer != names.end()) return *longer;
+  const auto distance = [&](const std::string& name) { return edit_distance(typed, name); };
+  const std::string& nearest = *std::ranges::min_element(names, {}, distance);
+  return distance(nearest) <= std::max<size_t>(2, typed.size() / 3) ? std::optional(nearest) : std::nullopt;
 }
 
 std::string roff(std::string_view text) {
@@ -60,16 +71,39 @@ std::string man_page() {
 }
 
 void require_command(std::string_view name) {
-  const auto distance = [&](const Command& command) { return edit_distance(name, command.name); };
-  const Command& nearest = *std::ranges::min_element(commands(), {}, distance);
-  if (nearest.name == name) return;
-  const auto longer =
-      std::ranges::find_if(commands(), [&](const Command& command) { return command.name.starts_with(name); });
-  if (longer == commands().end() && distance(nearest) > std::max<size_t>(2, name.size() / 3)) {
-    throw InputError(fmt::format("'{}' is not a command; `queens --help` lists them", name));
+  std::vector<std::string> names;
+  for (const Command& command : commands()) names.push_back(command.name);
+  if (std::ranges::find(names, name) != names.end()) return;
+  const std::optional<std::string> meant = meant_by(name, names);
+  if (!meant) throw InputError(fmt::format("'{}' is not a command; `queens --help` lists them", name));
+  throw InputError(fmt::format("'{}' is not a command; did you mean '{}'?", name, *meant));
+}
+
+void require_options(const std::vector<std::string>& words, const std::vector<std::string>& known) {
+  for (const std::string& word : words) {
+    if (word == "--") return;
+    const std::string name = word.substr(0, word.find('='));
+    if (!name.starts_with("--") || std::ranges::find(known, name) != known.end()) continue;
+    const std::optional<std::string> meant = meant_by(name, known);
+    if (!meant) throw InputError(fmt::format("'{}' is not an option here; --help lists them", name));
+    throw InputError(fmt::format("'{}' is not an option here; did you mean '{}'?", name, *meant));
   }
-  throw InputError(fmt::format("'{}' is not a command; did you mean '{}'?", name,
-                               (longer != commands().end() ? *longer : nearest).name));
+}
+
+std::string wrapped_help(std::string_view help, size_t description_column) {
+  constexpr size_t width = 80;
+  std::string text;
+  for (const auto part : help | std::views::split('\n')) {
+    std::string line(part.begin(), part.end());
+    const size_t indent = line.starts_with(' ') ? description_column : 0;
+    for (size_t cut = 0; line.size() > width && (cut = line.rfind(' ', width)) != std::string::npos && cut > indent;) {
+      text += line.substr(0, cut) + '\n';
+      line.replace(0, cut + 1, indent, ' ');
+    }
+    text += line + '\n';
+  }
+  text.pop_back();
+  return text;
 }
 
 }  // namespace queens::cli

@@ -38,10 +38,24 @@ Arguments read(const Command& command, const CLI::App& parser) {
   return arguments;
 }
 
+std::vector<std::string> option_names(const CLI::App& parser) {
+  std::vector<std::string> names;
+  for (const CLI::Option* const option : parser.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return names;
+}
+
 void run(int argc, char** argv) {
-  if (argc > 1 && argv[1][0] != '-') require_command(argv[1]);
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (!words.empty() && words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  const bool names_command = !words.empty() && !words[0].starts_with('-');
+  if (names_command) require_command(words[0]);
   CLI::App app(program_summary, "queens");
-  app.footer("Try `queens count 20`, `queens dominate 8 --queens 4`, or `queens COMMAND --help`.");
+  app.footer("Try `queens count 20`, `queens dominate 8 --queens 4` or `queens help COMMAND`.");
   app.add_flag_callback(
       "--man",
       [] {
@@ -53,11 +67,14 @@ void run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   for (const Command& command : commands()) describe(command, app);
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return fmt::print("{}", wrapped_help(app.help(), app.get_formatter()->get_column_width()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return;
   } catch (const CLI::ParseError& error) {
+    require_options(words, option_names(names_command ? *app.get_subcommand(words[0]) : app));
     throw InputError(error.what());
   }
   for (const Command& command : commands()) {

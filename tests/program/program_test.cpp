@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <sstream>
 
 #include "queens/count.hpp"
 #include "queens/dominate.hpp"
@@ -22,6 +23,29 @@ TEST_CASE("a mistyped command gets one line that suggests the right one") {
   const test::Finished run = shell("queens " + typed + " 8");
   CHECK(run.status == 2);
   CHECK(run.err == "queens: '" + typed + "' is not a command; did you mean '" + meant + "'?\n");
+}
+
+TEST_CASE("a mistyped option gets a suggestion") {
+  CHECK(shell("queens count 8 --thread 2").err ==
+        "queens: '--thread' is not an option here; did you mean '--threads'?\n");
+  CHECK(has(shell("queens sweep --szie=8").err, "did you mean '--size'?"));
+  CHECK(has(shell("queens --verison").err, "did you mean '--version'?"));
+  CHECK(has(shell("queens solve 8 --journal j").err, "--help lists them"));
+}
+
+TEST_CASE("help is a command too, and fits 80 columns") {
+  const std::string all = shell("queens help").out;
+  CHECK(all == shell("queens --help").out);
+  CHECK(shell("queens help count").out == shell("queens count --help").out);
+  // The commands are the words that start the indented lines.
+  const std::string each =
+      shell("for c in $(queens help | sed -n 's/^  \\([a-z]*\\) .*/\\1/p'); do queens help $c; done").out;
+  CHECK(has(each, "Usage: queens sweep"));
+  std::istringstream lines(all + each);
+  for (std::string line; std::getline(lines, line);) {
+    CAPTURE(line);
+    CHECK(line.size() <= 80);
+  }
 }
 
 TEST_CASE("bad usage gets one line and exit status 2") {
