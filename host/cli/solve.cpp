@@ -10,6 +10,7 @@
 #include "host/cli/output_stream.hpp"
 #include "host/cli/streams.hpp"
 #include "host/pictures/picture.hpp"
+#include "queens/check.hpp"
 #include "queens/errors.hpp"
 #include "queens/json.hpp"
 #include "queens/notation.hpp"
@@ -21,9 +22,13 @@ constexpr long long largest = std::numeric_limits<long long>::max();
 
 SolveProblem read_problem(const Arguments& arguments) {
   SolveProblem problem;
-  problem.size = static_cast<int>(arguments.integer("N", 1, most_solved_queens));
+  const Size size = parse_size(arguments.text("N"), most_solved_queens);
+  if (!size.is_square()) {
+    throw InputError(fmt::format("solve needs a square board; try `queens list {} --limit 1`", size_name(size)));
+  }
+  problem.size = size.rows;
   if (problem.size <= max_side) {
-    problem.where = read_where(arguments, {problem.size, problem.size});
+    problem.where = read_where(arguments, size);
   } else if (arguments.has("--place") || arguments.has("--forbid") || arguments.has("--only")) {
     throw InputError(fmt::format("--place, --forbid and --only need a board of at most {}", max_side));
   }
@@ -65,6 +70,15 @@ void write_solution(const SolveProblem& problem, const SolveResult& result, cons
   if (format == "svg") out.write(svg({&picture, 1}));
 }
 
+std::string why_unsolved(const SolveProblem& problem) {
+  const Size size{problem.size, problem.size};
+  const std::string text = size_name(size) + ": there is no solution";
+  const auto pairs = check(size, problem.where.place).pairs;
+  if (pairs.empty()) return text;
+  return fmt::format("{}, since {} and {} attack each other", text, square_name(pairs[0].second, size),
+                     square_name(pairs[0].first, size));
+}
+
 void run_solve(const Arguments& arguments) {
   const SolveProblem problem = read_problem(arguments);
   const std::string format = arguments.choice("--format", {"text", "json", "csv", "fen", "grid", "svg"});
@@ -80,7 +94,7 @@ void run_solve(const Arguments& arguments) {
   } else if (!result.queens.empty()) {
     write_solution(problem, result, format, out);
   } else {
-    const std::string none = fmt::format("{0}x{0}: there is no solution", problem.size);
+    const std::string none = why_unsolved(problem);
     if (format == "text") out.write(none + "\n");
     if (format != "text") say(none);
   }

@@ -71,6 +71,9 @@ TEST_CASE("solve prints its seed, and says when there is no solution or it gave 
   CHECK(has(shell("queens solve 8 --format fen").err, "seed"));
   CHECK(output_of("queens solve 4 --place b4 --seed 1 --format json")
             .starts_with(R"({"rows":4,"columns":4,"queens":[1,3,0,2],"seed":1,"attempts":1)"));
+  CHECK(output_of("queens solve 8x8 --seed 5") == output_of("queens solve 8 --seed 5"));
+  CHECK(output_of("queens solve 8 --place a1,h3,b2") ==
+        "8x8: there is no solution, since a1 and b2 attack each other\n");
   CHECK(output_of("queens solve 3") == "3x3: there is no solution\n");
   CHECK(has(output_of("queens solve 6 --place a1 --format json"), R"("queens":null)"));
   const Finished stopped = shell("queens solve 40 --method shuffle --max-attempts 10");
@@ -103,6 +106,7 @@ TEST_CASE("bad input to count, list and solve gets one line and exit 2") {
                                       "list 8 --backend gpu",
                                       "list 12 --format svg",
                                       "solve 0",
+                                      "solve 4x5",
                                       "solve 1000000001",
                                       "solve 33 --place a1",
                                       "solve 8 --max-attempts 5",
