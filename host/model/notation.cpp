@@ -160,6 +160,9 @@ std::vector<Square> parse_squares(std::string_view text, Size size) {
     } else if (item == "border") {
       for (const int row : {0, bottom}) add_rectangle({row, 0}, {row, right}, squares);
       for (const int column : {0, right}) add_rectangle({0, column}, {bottom, column}, squares);
+    } else if (std::ranges::all_of(item, is_letter)) {
+      throw InputError(fmt::format(
+          "'{}' is not a set; use diagonal, border, a square such as d4, or a rectangle such as a1:d4", item));
     } else {
       const size_t colon = item.find(':');
       const Square first = parse_square(item.substr(0, colon), size);

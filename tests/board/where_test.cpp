@@ -40,3 +40,8 @@ TEST_CASE("a problem keeps only the symmetries of its limits") {
   CHECK(symmetries_keeping(size, {.place = parse_placed_pieces("a1,Bh8", size)}).order() == 2);
   CHECK_THROWS_AS(allowed_squares(size, {.place = {{{0, 0}}}, .forbid = {{0, 0}}}), InputError);
 }
+
+TEST_CASE("an unknown set lists the known ones") {
+  CHECK_THROWS_WITH(parse_squares("a1,edge", {8, 8}),
+                    Catch::Matchers::Contains("'edge' is not a set; use diagonal, border"));
+}
