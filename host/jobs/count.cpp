@@ -119,7 +119,7 @@ Estimate estimate(std::span<const CountProblem> problems, const RunOptions& opti
   Runner runner(options_for(problems, options), job);
   Estimate total;
   for (const CountProblem& problem : count_problems(job)) {
-    for (const SearchRecipe& search : plan(problem, {}, runner.poll()).searches) {
+    for (const SearchRecipe& search : plan(problem, {}, runner.estimate_poll()).searches) {
       total = total + runner.estimate(*make_search(problem, search));
     }
   }

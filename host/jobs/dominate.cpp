@@ -220,7 +220,7 @@ Estimate estimate(std::span<const DominateProblem> problems, const RunOptions& o
     // The first search may be the last that is needed.
     Estimate cell;
     std::optional<double> least;
-    for (const SearchRecipe& search : plan(problem, {}, runner.poll()).searches) {
+    for (const SearchRecipe& search : plan(problem, {}, runner.estimate_poll()).searches) {
       cell = cell + runner.estimate(*make_search(problem, search));
       least = least.value_or(cell.low);
     }

@@ -59,17 +59,22 @@ Poll Runner::poll() {
 
 std::uint64_t Runner::memory() const { return state_->hardware.cpu_allocation().memory; }
 
+Poll Runner::estimate_poll() const {
+  return [this] {
+    if (const auto reason = stop_reason(options_, /*seconds=*/0)) throw Stopped(*reason);
+  };
+}
+
 Estimate Runner::estimate(Search& search) {
   if (state_->cluster != nullptr) throw InputError("`estimate` times one process, so start it without mpirun or srun");
   const Outline outline = search.outline();
-  const CostMap costs(search, outline.units, poll());
+  const CostMap costs(search, outline.units, estimate_poll());
   const double share = options_.shard ? 1.0 / options_.shard->count : 1;
   // A job has several searches, and its estimate should come within a minute, or within its time limit.
   const double allowed = std::min(40.0, options_.time_limit.value_or(40));
-  const double seconds = std::max(0.2, (allowed - state_->clock.seconds()) / 2);
-  const Estimate whole = estimate_on_devices(*state_, search, outline, costs, share, seconds, [&] {
-    if (const auto reason = state_->stop_reason()) throw Stopped(*reason);
-  });
+  const double left = allowed - state_->clock.seconds();
+  const double seconds = std::max(left > 0 ? 0.2 : 0.05, left / 2);
+  const Estimate whole = estimate_on_devices(*state_, search, outline, costs, share, seconds, estimate_poll());
   return {whole.seconds * share, whole.low * share, whole.high * share};
 }
 

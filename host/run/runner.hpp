@@ -24,8 +24,9 @@ class Runner final : public Executor {
   const RunOptions& options() const override { return options_; }
   std::uint64_t memory() const override;
 
-  // Samples the search, without journalling.
+  // Samples the search, without journalling. A time limit shortens the sampling, and only an interrupt stops it.
   Estimate estimate(Search& search);
+  Poll estimate_poll() const;  // for planning the searches to estimate
 
   // The answers are safe with the caller, so a journal that was not asked for can go.
   void finish();

@@ -145,6 +145,14 @@ TEST_CASE_METHOD(Folder, "an estimate is one line, and leaves no journal") {
   CHECK_THAT(result.out, Catch::Matchers::Matches(R"(\{"estimated_seconds":[^,]+,"low":[^,]+,"high":[^,]+\}\n)"));
 }
 
+TEST_CASE_METHOD(Folder, "an estimate gives its figure however short the time limit") {
+  for (const std::string question : {"count 14..16", "dominate 8 --queens 4"}) {
+    const Finished result = run("queens " + question + " --estimate --threads 1 --time-limit 0.001ms");
+    CHECK(result.status == 0);
+    CHECK_THAT(result.out, StartsWith("Estimated time here: "));
+  }
+}
+
 TEST_CASE_METHOD(Folder, "the default threads follow the affinity mask") {
   CHECK_THAT(run("taskset -c \"$(taskset -cp $$ | sed 's/.*[ ,-]//')\" queens devices").out,
              StartsWith("cpu    1 core,"));
