@@ -9,35 +9,17 @@
 #include "host/cli/board_options.hpp"
 #include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
+#include "host/pictures/sheet.hpp"
 #include "queens/errors.hpp"
 #include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
 
-constexpr int most_pieces = max_lines_side * max_lines_side;
-constexpr size_t boards_on_a_sheet = 120;
-
 void refuse_together(const Arguments& arguments, std::string_view one, std::string_view other,
                      std::string_view advice) {
   if (arguments.has(one) && arguments.has(other))
     throw InputError(fmt::format("{} does not go with {}: {}", one, other, advice));
-}
-
-// `QQQQB`, or with counts `4QB`.
-std::vector<Piece> parse_pieces(std::string_view text) {
-  std::vector<Piece> pieces;
-  do {
-    const size_t digits = text.find_first_not_of("0123456789");
-    if (digits == std::string_view::npos)
-      throw InputError("--pieces takes letters from " + letters_of(pieces_by_rank()) + ", as in QQQQB or 4QB");
-    const auto count = digits == 0 ? 1 : parse_integer(text.substr(0, digits), 1, most_pieces, "a count in --pieces");
-    pieces.insert(pieces.end(), count, parse_piece(text[digits]));
-    if (pieces.size() > most_pieces)
-      throw InputError(fmt::format("no board has room for more than {} pieces", most_pieces));
-    text.remove_prefix(digits + 1);
-  } while (!text.empty());
-  return pieces;
 }
 
 // What to show, which must be something that the format can.

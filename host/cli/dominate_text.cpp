@@ -5,40 +5,13 @@
 
 #include <algorithm>
 
-#include "host/cli/where_text.hpp"
-#include "host/pictures/picture.hpp"
+#include "host/pictures/headlines.hpp"
+#include "host/pictures/sheet.hpp"
+#include "host/pictures/where_text.hpp"
 #include "queens/notation.hpp"
 
 namespace queens::cli {
 namespace {
-
-std::string counts_name(DominateCounts counts) {
-  return counted(counts.placements, "placement") + ", " + counted(counts.classes, "class");
-}
-
-std::string safe_name(int safe) { return safe == 0 ? "no safe square" : counted(safe, "safe square"); }
-
-std::string answer_text(const DominateResult& result) {
-  const DominateProblem& problem = result.problem;
-  if (!result.complete) {
-    if (!result.safe_so_far) return "unfinished";
-    return fmt::format("unfinished, the best leaves at {} {} safe", problem.most ? "least" : "most",
-                       *result.safe_so_far);
-  }
-  const int allowed = problem.max_safe.value_or(0);
-  const std::string target = allowed == 0 ? safe_name(0) : "at most " + safe_name(allowed);
-  std::string text;
-  if (problem.pieces.empty()) {
-    if (!result.safe) return fmt::format("no number of {}s leaves {}", name_of(problem.piece), target);
-    text = fmt::format("it takes {} to leave {}", pieces_name(result.pieces), target);
-  } else if (!result.safe) {
-    return problem.max_safe ? "no placement leaves " + (allowed == 0 ? "every square covered" : target)
-                            : "there is no legal placement";
-  } else {
-    text = problem.max_safe && !problem.first ? target : "the best leaves " + safe_name(*result.safe);
-  }
-  return result.counts ? text + "; " + counts_name(*result.counts) : text;
-}
 
 std::string board_report(const DominateResult& result, size_t index, bool colour) {
   const DominateBoard& board = result.boards[index];
@@ -46,7 +19,7 @@ std::string board_report(const DominateResult& result, size_t index, bool colour
   const std::string caption = result.problem.every_placement || result.problem.first
                                   ? fmt::format("Placement {}", index + 1)
                                   : fmt::format("Class {} ({})", index + 1, counted(board.orbit, "placement"));
-  std::string text = board_text({size, board.placement, board.safe_squares, caption}, colour);
+  std::string text = board_text(picture_of(result.problem, board, caption), colour);
   // More than a line of names says less than the stars on the board.
   constexpr size_t most_listed = 20;
   if (board.safe_squares.size() > most_listed) {
@@ -70,27 +43,6 @@ std::string board_report(const DominateResult& result, size_t index, bool colour
 bool knows_pieces(const DominateResult& result) { return result.safe || !result.pieces.empty(); }
 
 }  // namespace
-
-std::string rules_name(const DominateProblem& problem) {
-  std::vector<std::string> rules;
-  if (problem.attack.torus) rules.emplace_back("torus");
-  if (problem.most) rules.emplace_back("most");
-  if (problem.independent) rules.emplace_back("independent");
-  if (problem.attack.total) rules.emplace_back("total");
-  if (problem.quadrants) rules.emplace_back("quadrants");
-  if (problem.attack.x_ray) rules.emplace_back("x-ray");
-  if (problem.bishops != Bishops::any) rules.push_back(fmt::format("bishops {}", name_of(problem.bishops)));
-  for (const std::string& phrase : where_phrases(problem.where, problem.size, /*letters=*/true))
-    rules.push_back(phrase);
-  return fmt::format("{}", fmt::join(rules, ", "));
-}
-
-std::string headline(const DominateResult& result) {
-  const DominateProblem& problem = result.problem;
-  const std::string rules = rules_name(problem);
-  return fmt::format("{}{}: {}", problem.pieces.empty() ? size_name(problem.size) : search_label(problem),
-                     rules.empty() ? "" : ", " + rules, answer_text(result));
-}
 
 std::string boards_left_out(const DominateResult& result) {
   if (!result.boards_truncated) return "";

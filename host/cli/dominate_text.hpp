@@ -8,12 +8,6 @@
 
 namespace queens::cli {
 
-// `total, x-ray`; empty if the rules are the plain ones.
-std::string rules_name(const DominateProblem& problem);
-
-// One line: the question and its answer.
-std::string headline(const DominateResult& result);
-
 // The headline, the counts for each number of safe squares, and the boards.
 void print_report(const DominateResult& result, bool colour);
 

@@ -7,6 +7,7 @@
 #include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
 #include "host/cli/streams.hpp"
+#include "host/pictures/headlines.hpp"
 #include "queens/errors.hpp"
 #include "queens/journal.hpp"
 #include "queens/json.hpp"

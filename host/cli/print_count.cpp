@@ -7,7 +7,8 @@
 #include <cstdio>
 
 #include "host/cli/streams.hpp"
-#include "host/cli/where_text.hpp"
+#include "host/pictures/headlines.hpp"
+#include "host/pictures/where_text.hpp"
 #include "queens/errors.hpp"
 #include "queens/json.hpp"
 #include "queens/notation.hpp"
@@ -24,20 +25,6 @@ std::string read_format(const Arguments& arguments) {
 // With --unique, a b-file is of the classes unless --value says otherwise.
 bool lists_classes(const Arguments& arguments, const CountProblem& problem) {
   return arguments.has("--value") ? arguments.choice("--value", {"solutions", "classes"}) == "classes" : problem.unique;
-}
-
-std::string text_line(const CountResult& result) {
-  const CountProblem& problem = result.problem;
-  std::string line = size_name(problem.size) + (problem.torus ? " torus" : "");
-  if (problem.queens != std::min(problem.size.rows, problem.size.columns)) {
-    line += ", " + counted(*problem.queens, "queen");
-  }
-  for (const std::string& phrase : where_phrases(problem.where, problem.size, /*letters=*/false)) line += ", " + phrase;
-  line += ": " + (result.complete ? counted(*result.solutions, "solution")
-                                  : "this shard is done; `queens merge` on all the journals gives the count");
-  if (result.classes) line += ", " + counted(*result.classes, "class");
-  return fmt::format("{} ({}{}, {})", line, name_of(problem.method), problem.variant == 0 ? "" : " variant 1",
-                     result.report.backend);
 }
 
 constexpr std::string_view csv_header =
@@ -68,7 +55,7 @@ std::function<void(const CountResult&)> count_printer(const Arguments& arguments
     first = false;
     if (format == "csv") fmt::print("{}\n", csv_line(result));
     if (format == "json") fmt::print("{}\n", to_json(result));
-    if (format == "text") fmt::print("{}\n", text_line(result));
+    if (format == "text") fmt::print("{}\n", headline(result));
     if (format == "bfile" && proved) {
       const Count term = lists_classes(arguments, result.problem) ? *result.classes : *result.solutions;
       fmt::print("{} {}\n", result.problem.size.rows, to_string(term));

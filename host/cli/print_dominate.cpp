@@ -8,33 +8,15 @@
 #include "host/cli/dominate_text.hpp"
 #include "host/cli/run_options.hpp"
 #include "host/cli/streams.hpp"
-#include "host/cli/sweep_table.hpp"
+#include "host/pictures/headlines.hpp"
 #include "host/pictures/picture.hpp"
+#include "host/pictures/sheet.hpp"
+#include "host/pictures/sweep_table.hpp"
 #include "queens/errors.hpp"
 #include "queens/json.hpp"
 #include "queens/notation.hpp"
 
 namespace queens::cli {
-namespace {
-
-std::string sheet_svg(const std::vector<DominateResult>& results) {
-  std::vector<Picture> pictures;
-  for (const DominateResult& result : results) {
-    int number = 0;
-    for (const DominateBoard& board : result.boards) {
-      std::string caption =
-          results.size() > 1 ? search_label({result.problem.size, result.pieces}) : std::to_string(++number);
-      caption += fmt::format(": {} safe", board.safe_squares.size());
-      if (!result.problem.every_placement && result.counts) caption += ", " + counted(board.orbit, "placement");
-      pictures.push_back({result.problem.size, board.placement, board.safe_squares, caption});
-    }
-  }
-  if (results.size() > 1) return svg(pictures, rules_name(results[0].problem));
-  return svg(pictures, headline(results[0]) +
-                           (results[0].boards_truncated ? fmt::format(" (the first {})", pictures.size()) : ""));
-}
-
-}  // namespace
 
 DominatePrinter::DominatePrinter(const Arguments& arguments, bool is_sweep)
     : is_sweep_(is_sweep),

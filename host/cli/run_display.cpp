@@ -12,6 +12,7 @@
 
 #include "host/cli/run_options.hpp"
 #include "host/cli/streams.hpp"
+#include "host/pictures/headlines.hpp"
 
 namespace queens::cli {
 namespace {

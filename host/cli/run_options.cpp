@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
 
 #include "host/cli/run_display.hpp"
 #include "host/cli/streams.hpp"
@@ -83,14 +82,6 @@ Shard parse_shard(std::string_view text) {
   return {static_cast<int>(parse_integer(text.substr(0, slash), 0, count - 1, "I in --shard I/N")), count};
 }
 
-// As the XDG base directory specification has it.
-std::filesystem::path state_folder() {
-  const char* const state = std::getenv("XDG_STATE_HOME");
-  if (state != nullptr && state[0] == '/') return std::filesystem::path(state) / "queens";
-  const char* const home = std::getenv("HOME");
-  return home != nullptr && home[0] == '/' ? std::filesystem::path(home) / ".local/state/queens" : "";
-}
-
 }  // namespace
 
 Options resource_options() {
@@ -137,7 +128,7 @@ RunOptions read_run_options(const Arguments& arguments) {
       throw InputError("--estimate neither reads nor keeps a journal; `queens status` gives a journal's time left");
     }
   }
-  options.state_folder = state_folder();
+  options.state_folder = default_state_folder();
   return options;
 }
 
@@ -149,11 +140,6 @@ double read_duration(const Arguments& arguments, std::string_view name) {
     throw InputError(
         fmt::format("{} must be a time such as 45s, 30m, 12h, 7d, 23:50:00 or 2-00:00:00, not '{}'", name, text));
   return *seconds;
-}
-
-std::string rate_name(double units_per_second) {
-  return units_per_second < 10 ? fmt::format("{:.3g} units/s", units_per_second)
-                               : fmt::format("{:.0f} units/s", units_per_second);
 }
 
 std::string memory_name(std::uint64_t bytes) { return fmt::format("{:.1f} GB", static_cast<double>(bytes) / 0x1p30); }

@@ -21,7 +21,6 @@ RunOptions read_run_options(const Arguments& arguments);
 double read_duration(const Arguments& arguments, std::string_view name);
 
 // For people: `1.52 units/s`.
-std::string rate_name(double units_per_second);
 
 // For people: `7.8 GB`.
 std::string memory_name(std::uint64_t bytes);

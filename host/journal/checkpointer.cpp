@@ -3,12 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "host/search/bytes.hpp"
 #include "host/search/callbacks.hpp"
 
 namespace queens {
+
+std::filesystem::path default_state_folder() {
+  const char* const state = std::getenv("XDG_STATE_HOME");
+  if (state != nullptr && state[0] == '/') return std::filesystem::path(state) / "queens";
+  const char* const home = std::getenv("HOME");
+  return home != nullptr && home[0] == '/' ? std::filesystem::path(home) / ".local/state/queens" : "";
+}
 
 Checkpointer::Checkpointer(const RunOptions& options, const Job& job, Poll poll)
     : options_(options),

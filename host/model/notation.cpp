@@ -135,6 +135,21 @@ std::vector<Size> parse_sizes(std::string_view text, int longest_side) {
   return sizes;
 }
 
+std::vector<Piece> parse_pieces(std::string_view text) {
+  std::vector<Piece> pieces;
+  do {
+    const size_t digits = text.find_first_not_of("0123456789");
+    if (digits == std::string_view::npos)
+      throw InputError("`pieces` takes letters from " + letters_of(pieces_by_rank()) + ", as in QQQQB or 4QB");
+    const auto count = digits == 0 ? 1 : parse_integer(text.substr(0, digits), 1, most_pieces, "a count in `pieces`");
+    pieces.insert(pieces.end(), count, parse_piece(text[digits]));
+    if (pieces.size() > most_pieces)
+      throw InputError(fmt::format("no board has room for more than {} pieces", most_pieces));
+    text.remove_prefix(digits + 1);
+  } while (!text.empty());
+  return pieces;
+}
+
 Square parse_square(std::string_view text, Size size) {
   const auto* const digits = std::ranges::find_if_not(text, is_letter);
   long long rank = 0;

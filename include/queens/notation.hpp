@@ -50,6 +50,10 @@ Size parse_size(std::string_view text, int longest_side = max_side);
 std::vector<Size> parse_sizes(std::string_view text, int longest_side = max_side);
 
 Piece parse_piece(char letter);
+// `QQQQB`, or with counts `4QB`.
+std::vector<Piece> parse_pieces(std::string_view text);
+inline constexpr int most_pieces = max_lines_side * max_lines_side;
+
 Square parse_square(std::string_view text, Size size);
 
 // A comma list of squares, rectangles (`a1:d4`), `diagonal` and `border`. Sorted, without repeats.

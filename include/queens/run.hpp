@@ -56,6 +56,9 @@ struct RunOptions {
   bool use_mpi = false;
 };
 
+// Where the program keeps its automatic journals: under $XDG_STATE_HOME or ~/.local/state. Empty if there is no home.
+std::filesystem::path default_state_folder();
+
 // How an answer was reached.
 struct RunReport {
   std::string backend;  // "cpu" or "gpu"

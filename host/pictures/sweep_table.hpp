@@ -6,10 +6,10 @@
 
 #include "queens/dominate.hpp"
 
-namespace queens::cli {
+namespace queens {
 
 // There must be at least one cell.
 std::string table_text(std::span<const DominateResult> cells);
 std::string heat_map_svg(std::span<const DominateResult> cells);
 
-}  // namespace queens::cli
+}  // namespace queens

@@ -6,7 +6,7 @@
 
 #include "queens/board.hpp"
 
-namespace queens::cli {
+namespace queens {
 
 // Such as `with Qd4` and `8 squares forbidden`.
 std::vector<std::string> where_phrases(const Where& where, Size size, bool letters);
@@ -14,4 +14,4 @@ std::vector<std::string> where_phrases(const Where& where, Size size, bool lette
 // The CSV columns place, forbid and only.
 std::string where_cells(const Where& where, Size size, bool letters);
 
-}  // namespace queens::cli
+}  // namespace queens

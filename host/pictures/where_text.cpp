@@ -1,11 +1,11 @@
-#include "host/cli/where_text.hpp"
+#include "host/pictures/where_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "queens/notation.hpp"
 
-namespace queens::cli {
+namespace queens {
 
 std::vector<std::string> where_phrases(const Where& where, Size size, bool letters) {
   std::vector<std::string> phrases;
@@ -22,4 +22,4 @@ std::string where_cells(const Where& where, Size size, bool letters) {
                      fmt::join(names(where.only.value_or(std::vector<Square>()), size), " "));
 }
 
-}  // namespace queens::cli
+}  // namespace queens

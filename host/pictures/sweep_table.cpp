@@ -1,4 +1,4 @@
-#include "host/cli/sweep_table.hpp"
+#include "host/pictures/sweep_table.hpp"
 
 #include <fmt/core.h>
 
@@ -7,11 +7,11 @@
 #include <cmath>
 #include <map>
 
-#include "host/cli/dominate_text.hpp"
+#include "host/pictures/headlines.hpp"
 #include "host/pictures/picture.hpp"
 #include "queens/notation.hpp"
 
-namespace queens::cli {
+namespace queens {
 namespace {
 
 struct Table {
@@ -62,7 +62,7 @@ std::string shade(double share) {
   return colour;
 }
 
-std::string label(int x, int y, int size, std::string_view text, std::string_view extra = "") {
+std::string text_at(int x, int y, int size, std::string_view text, std::string_view extra = "") {
   return fmt::format("<text x=\"{}\" y=\"{}\" font-size=\"{}\"{}>{}</text>\n", x, y, size, extra, xml_escaped(text));
 }
 
@@ -112,13 +112,13 @@ std::string heat_map_svg(std::span<const DominateResult> cells) {
   }
   const int width = std::max({460, 11 * static_cast<int>(table.title().size()),
                               left + cell_width * static_cast<int>(table.headings.size()) + 20});
-  std::string body = label(width / 2, 30, 19, table.title());
+  std::string body = text_at(width / 2, 30, 19, table.title());
   int x = left;
   for (const auto& [number, heading] : table.headings)
-    body += label((x += cell_width) - cell_width / 2, top - 10, 14, heading);
+    body += text_at((x += cell_width) - cell_width / 2, top - 10, 14, heading);
   int y = top;
   for (const auto& [size, row] : table.rows) {
-    body += label(left / 2 + 4, y + 28, 14, size_name(size));
+    body += text_at(left / 2 + 4, y + 28, 14, size_name(size));
     for (const auto& [number, cell] : row) {
       x = left + cell_width * static_cast<int>(std::distance(table.headings.begin(), table.headings.find(number)));
       // On a log scale, since the small values are the interesting ones.
@@ -128,8 +128,8 @@ std::string heat_map_svg(std::span<const DominateResult> cells) {
                   : cell->safe    ? shade(share)
                                   : "#f2f2f2");
       const std::string ink = share > 0.55 ? " fill=\"#fff\"" : "";
-      body += label(x + cell_width / 2, y + 22, 17, figure(*cell, "≤ ", "≥ "), ink + " font-weight=\"bold\"");
-      body += label(x + cell_width / 2, y + 38, 11, counts(*cell), ink);
+      body += text_at(x + cell_width / 2, y + 22, 17, figure(*cell, "≤ ", "≥ "), ink + " font-weight=\"bold\"");
+      body += text_at(x + cell_width / 2, y + 38, 11, counts(*cell), ink);
     }
     y += cell_height;
   }
@@ -137,12 +137,12 @@ std::string heat_map_svg(std::span<const DominateResult> cells) {
   for (int swatch = 0; swatch < swatches; ++swatch)
     body += box(left + 5 * swatch, y + 14, 6, 12, shade(swatch / (swatches - 1.0)));
   const std::string_view from_left = " text-anchor=\"start\"";
-  body += label(left - 10, y + 25, 12, "0") +
-          label(left + 5 * swatches + 8, y + 25, 12, fmt::format("{} safe (log scale)", highest), from_left);
+  body += text_at(left - 10, y + 25, 12, "0") +
+          text_at(left + 5 * swatches + 8, y + 25, 12, fmt::format("{} safe (log scale)", highest), from_left);
   y += 28;
-  if (!table.sample.first) body += label(left, y += 18, 12, "Under each figure: placements/classes.", from_left);
+  if (!table.sample.first) body += text_at(left, y += 18, 12, "Under each figure: placements/classes.", from_left);
   if (table.unfinished)
-    body += label(left, y += 18, 12, "Hatched cells are unfinished, and show only a bound.", from_left);
+    body += text_at(left, y += 18, 12, "Hatched cells are unfinished, and show only a bound.", from_left);
   return fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
       "font-family=\"Helvetica, Arial, sans-serif\" text-anchor=\"middle\">\n"
@@ -152,4 +152,4 @@ std::string heat_map_svg(std::span<const DominateResult> cells) {
       width, y + 16, box(0, 0, width, y + 16, "#fff"), body);
 }
 
-}  // namespace queens::cli
+}  // namespace queens
