@@ -17,6 +17,7 @@ std::string answer_text(const DominateResult& result) {
   const DominateProblem& problem = result.problem;
   if (!result.complete) {
     if (!result.safe_so_far) return "unfinished";
+    if (result.safe_so_far == 0 && !problem.most) return "unfinished, the best leaves no safe square; no count yet";
     return fmt::format("unfinished, the best leaves at {} {} safe", problem.most ? "least" : "most",
                        *result.safe_so_far);
   }

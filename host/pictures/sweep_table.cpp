@@ -41,6 +41,7 @@ struct Table {
 
 std::string figure(const DominateResult& cell, std::string_view at_most, std::string_view at_least) {
   if (cell.complete) return cell.safe ? std::to_string(*cell.safe) : "-";
+  if (cell.safe_so_far == 0 && !cell.problem.most) return "0";  // nothing is better, so only the counts are open
   return cell.safe_so_far ? fmt::format("{}{}", cell.problem.most ? at_least : at_most, *cell.safe_so_far) : "?";
 }
 

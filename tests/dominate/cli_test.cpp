@@ -80,6 +80,10 @@ TEST_CASE("a cell that runs out of time is only a bound, and the sweep goes on")
   CHECK(holds(cells, R"("safe_at_most":)"));
   CHECK(!holds(cells, R"("safe":)"));
   CHECK(!holds(cells, "placements"));
+
+  const std::string covered = output_of("queens sweep --size 14 --piece K --queens 40 --cell-time-limit 0.05");
+  CHECK(holds(covered, "unfinished, the best leaves no safe square"));
+  CHECK(holds(covered, "14x14  0 (unfinished)"));
 }
 
 TEST_CASE("shards merge into what the unsplit run prints, and pass an audit") {
