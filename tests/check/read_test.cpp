@@ -56,6 +56,7 @@ TEST_CASE("a position is read however it is typed") {
   CHECK(read("bc1 Bc1 qd1 cb1", {Size{1, 80}}) == "2BQ50Q24Q");
   CHECK(read("----\n-k--\n----\n") == "4/1K2/4");
   CHECK(read(",1,,\n0,,,3\n", {four}) == "4/1Q2/4/4 Q3/4/4/3Q");
+  CHECK(read("0", {Size{1, 1}}) == "Q");
   CHECK(read("0 0 1 2") == "Q3/Q3/1Q2/2Q1");
   CHECK(read("Q,,,\n,,Q,\n,,,Q\n,Q,,") == "Q3/2Q1/3Q/1Q2");
   CHECK(read("(0,0) (1,1)", {.size = Size{3, 3}, .from_centre = true}) == "2Q/1Q1/3");
@@ -88,6 +89,7 @@ TEST_CASE("what is ragged or ambiguous is refused, with its line") {
       {"{\"queens\":[0,2]}", "line 1: each column must be.*"},
       {"{0: 1, 1: 3, 2: 2, 3: 0}", "line 1: no position.*"},
       {"NaN,3,0,2\n2,0,3,1", "line 1: this list has other things in it.*"},
+      {"1\n0\n0", "line 1: this could be a 3x1 grid.*"},
       {"Calls : 1", "line 1: no position.*"},
       {"Solutions\n1", "line 1: no position.*"},
       {".Q..\n...Q\nQ...\n.", "line 4: this may be a row.*"},

@@ -18,7 +18,7 @@ bool has_many_bits(const Row& row) {
 // Whether a run of rows holds grids, and not lists of numbers.
 bool holds_grids(Rows rows, const ReadOptions& options) {
   if (std::ranges::count(rows, Kind::marks, &Row::kind) > 0) return true;
-  if (options.numbers) return false;
+  if (options.numbers || (rows.size() == 1 && width_of(rows[0]) == 1)) return false;
   if (2 * std::ranges::count_if(rows, has_many_bits) >= std::max(std::ssize(rows), 3L)) return true;
   // The board is tiny, or its empty squares are blank.
   std::string marks;
@@ -30,7 +30,7 @@ bool holds_grids(Rows rows, const ReadOptions& options) {
   const int width = static_cast<int>(width_of(rows[0]));
   if (options.size) return width == options.size->columns && rows.size() % options.size->rows == 0;
   if (width == 2 && rows[0].framed) fail(rows[0].line, "this could be a grid, columns or coordinates; pass --size");
-  return width > 1;
+  return true;
 }
 
 // Whether every row has a wider space after each `side` squares.
