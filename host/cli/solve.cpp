@@ -72,7 +72,7 @@ void write_solution(const SolveProblem& problem, const SolveResult& result, cons
 
 std::string why_unsolved(const SolveProblem& problem) {
   const Size size{problem.size, problem.size};
-  const std::string text = size_name(size) + ": there is no solution";
+  std::string text = size_name(size) + ": there is no solution";
   const auto pairs = check(size, problem.where.place).pairs;
   if (pairs.empty()) return text;
   return fmt::format("{}, since {} and {} attack each other", text, square_name(pairs[0].second, size),

@@ -118,18 +118,19 @@ TEST_CASE("random grids read back from every form") {
     const Size size{4 + trial % 10, 4 + trial % 10};
     const Placement queens = random_pieces(random, size, 1 + trial % 13, "Q");
     const std::string expected = fen(size, queens);
+    const std::string twice = fmt::format("{0} {0}", expected);
     const ReadOptions options{trial % 4 == 0 ? std::optional(size) : std::nullopt};
     for (const GridForm& form : grid_forms) {
       const std::string text = wrapped(form.whole, rows_in(form, size, queens), form.between_rows);
       CAPTURE(text, options.size.has_value());
       REQUIRE(read(text, options) == expected);
-      REQUIRE(read(text + "\n\n" + text, options) == expected + ' ' + expected);
+      REQUIRE(read(fmt::format("{0}\n\n{0}", text), options) == twice);
     }
     for (const GridForm& form : std::span(grid_forms).first(4)) {
       Texts rows = rows_in(form, size, queens);
       for (std::string& row : rows) row += "    " + row;
       CAPTURE(rows);
-      REQUIRE(read(wrapped("{}", rows, "\n"), options) == expected + ' ' + expected);
+      REQUIRE(read(wrapped("{}", rows, "\n"), options) == twice);
     }
   }
 }
