@@ -10,7 +10,7 @@ install(TARGETS queens EXPORT queens-targets INCLUDES DESTINATION ${CMAKE_INSTAL
 install(DIRECTORY include/queens TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/queens.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md CHANGELOG.md CITATION.cff LICENSE TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY checker docs examples TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/queens)
 install(EXPORT queens-targets NAMESPACE queens:: DESTINATION ${package_folder})

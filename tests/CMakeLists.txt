@@ -63,6 +63,15 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
+# The checker builds with no include path and no library.
+if(NOT QUEENS_SANITIZE)
+  add_executable(check-certificate ${PROJECT_SOURCE_DIR}/checker/main.cpp)
+  target_compile_options(check-certificate PRIVATE -O0 -Wall -Wextra -Wshadow)
+  target_link_options(check-certificate PRIVATE -pthread)
+  add_test(NAME checker_alone COMMAND sh -c "\"$0\" < \"$1\"" $<TARGET_FILE:check-certificate>
+                                      ${CMAKE_CURRENT_SOURCE_DIR}/lines/format-1.certificate)
+endif()
+
 if(queens_with_gpu AND NOT QUEENS_SANITIZE)
   add_test(NAME gpu_check_rehearsal COMMAND ${PROJECT_SOURCE_DIR}/bench/gpu-check --rehearse ${PROJECT_BINARY_DIR})
 endif()

@@ -29,9 +29,10 @@ std::string Arguments::choice(std::string_view name, std::initializer_list<std::
 }
 
 const std::vector<Command>& commands() {
-  static const std::vector<Command> all{count_command(),    list_command(),     solve_command(),  check_command(),
-                                        dominate_command(), sweep_command(),    status_command(), merge_command(),
-                                        audit_command(),    selftest_command(), bench_command(),  devices_command()};
+  static const std::vector<Command> all{count_command(),    list_command(),  solve_command(),    check_command(),
+                                        dominate_command(), sweep_command(), verify_command(),   status_command(),
+                                        merge_command(),    audit_command(), selftest_command(), bench_command(),
+                                        devices_command()};
   return all;
 }
 

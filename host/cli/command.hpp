@@ -47,6 +47,7 @@ Command solve_command();
 Command check_command();
 Command dominate_command();
 Command sweep_command();
+Command verify_command();
 Command status_command();
 Command merge_command();
 Command audit_command();

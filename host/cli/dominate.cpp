@@ -9,6 +9,7 @@
 #include "host/cli/board_options.hpp"
 #include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
+#include "host/cli/streams.hpp"
 #include "host/pictures/sheet.hpp"
 #include "queens/errors.hpp"
 #include "queens/notation.hpp"
@@ -98,7 +99,13 @@ void answer(const Arguments& arguments, bool is_sweep) {
   for (const DominateProblem& problem : problems) printer.require_printable(problem);
   std::optional<double> cell_time_limit;
   if (arguments.has("--cell-time-limit")) cell_time_limit = read_duration(arguments, "--cell-time-limit");
-  const RunOptions options = read_run_options(arguments);
+  RunOptions options = read_run_options(arguments);
+  refuse_together(arguments, "--certificate", "--estimate", "an estimate proves nothing");
+  if (arguments.has("--certificate")) {
+    const std::string& name = arguments.text("--certificate");
+    if (name.empty()) throw InputError("--certificate needs the name of a file, or -");
+    options.certificate = name == "-" ? take_standard_output() : name;
+  }
   if (arguments.has("--estimate")) {
     const bool as_json = arguments.choice("--format", {"text", "json"}) == "json";
     return print_estimate(estimate(problems, options, cell_time_limit), as_json);
@@ -137,7 +144,8 @@ Options shared_options() {
         {"--bishops", "opposite|same", "The colours of the squares under the two bishops"}},
        attack_rule_options(),
        where_options(),
-       {{"--show", "M|all", "How many boards to show; the default is 3, or 120 on an SVG sheet"},
+       {{"--certificate", "FILE", "Write a proof of the answer, for `queens verify`; with - the answer goes to stderr"},
+        {"--show", "M|all", "How many boards to show; the default is 3, or 120 on an SVG sheet"},
         {"--every-placement", "", "Show each rotation and reflection, not one board for a class"},
         {"--attacks", "", "Show how many piece lines cross each square"},
         {"--method", "lines|squares|reference", "The default is the faster for the problem"}}});

@@ -148,6 +148,12 @@ void print_estimate(const Estimate& estimate, bool as_json) {
   if (as_json) {
     fmt::print("{}\n", to_json(estimate));
   } else {
+    for (const StageEstimate& stage : estimate.stages) {
+      constexpr double negligible = 0.01;  // seconds
+      if (stage.seconds < negligible && !stage.is_enough) continue;
+      fmt::print("{}: {}; {}\n", stage.label, duration_name(stage.seconds),
+                 stage.is_enough ? "known to be enough" : "if they fail, more follow");
+    }
     fmt::print("Estimated time here: {} (from {} to {})\n", duration_name(estimate.seconds),
                duration_name(estimate.low), duration_name(estimate.high));
   }

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "host/cli/command.hpp"
+#include "queens/errors.hpp"
 #include "queens/notation.hpp"
 
 namespace queens::cli {
@@ -67,6 +68,14 @@ void say_time_taken(const RunReport& report, std::string_view method) {
   say(fmt::format(
       "took {} ({}, {}){}", duration_name(report.seconds), method, report.backend,
       report.resumed_seconds > 0 ? ", after " + duration_name(report.resumed_seconds) + " in earlier runs" : ""));
+}
+
+std::string take_standard_output() {
+  if (isatty(STDOUT_FILENO) != 0) throw InputError("this is not text, so send the standard output to a file or a pipe");
+  const int copy = (fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY ? -1 : dup(STDOUT_FILENO);
+  if (copy < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+    throw std::runtime_error("cannot write to the standard output");
+  return fmt::format("/dev/fd/{}", copy);
 }
 
 void fall_silent() {

@@ -22,6 +22,9 @@ void note(std::string_view text);
 // How long a search took, unless that was a moment. On stderr, so that the same question always gives the same text.
 void say_time_taken(const RunReport& report, std::string_view method);
 
+// A path that leads to where stdout went, for data that is not text. Results go to stderr from then on.
+std::string take_standard_output();
+
 // For an MPI rank other than the first, which has the same answers and hears of every failure.
 void fall_silent();
 

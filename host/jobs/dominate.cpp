@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "host/jobs/dominate_answer.hpp"
+#include "host/jobs/dominate_certificate.hpp"
 #include "host/jobs/jobs.hpp"
 #include "host/jobs/planner.hpp"
 #include "host/model/dominate_problem.hpp"
@@ -45,14 +46,25 @@ int most_worth_trying(const DominateProblem& problem) {
   return (slides & diagonal_steps) != 0 ? std::min(room, size.rows + size.columns - 1) : room;
 }
 
+// The numbers of pieces to add in turn, where the question is how few are enough.
+std::vector<int> stages_of(const DominateProblem& asked) {
+  const DominateProblem bare = with_added(asked, 0);
+  const int fewest = bare.pieces.empty() && *bare.max_safe < area_of(bare.size) ? 1 : 0;
+  std::vector<int> stages(std::max(0, most_worth_trying(bare) + 1 - fewest));
+  std::iota(stages.begin(), stages.end(), fewest);
+  return stages;
+}
+
 // Answers one problem of a job.
 class Domination {
  public:
-  Domination(Executor& executor, const Tuning& tuning, std::size_t problem, std::optional<double> time_limit)
-      : executor_(executor), tuning_(tuning), question_{problem}, time_left_(time_limit) {}
+  Domination(Executor& executor, const Tuning& tuning, std::size_t problem, std::optional<double> time_limit,
+             Certifier* certifier)
+      : executor_(executor), tuning_(tuning), certifier_(certifier), question_{problem}, time_left_(time_limit) {}
 
   DominateResult answer(const DominateProblem& problem) {
     const Stopwatch clock;
+    if (certifier_ != nullptr) certifier_->ask(problem);
     DominateResult result = problem.pieces.empty() ? find_number(problem) : place_pieces(problem);
     result.problem = problem;
     result.report = report_;
@@ -67,18 +79,26 @@ class Domination {
     std::size_t boards = 1;  // that the tally keeps
   };
 
-  // Adds one piece at a time until some placement leaves few enough squares safe.
+  // Tries each number until some placement leaves few enough squares safe. A shard cannot refute a number alone, so it
+  // goes on until it knows of such a placement. Then the shards together have done all that a merge will ask for.
   DominateResult find_number(const DominateProblem& asked) {
     DominateResult result{.complete = true, .method = "bound"};
     if (!asked.first) result.counts.emplace();
-    for (int added = 0, most = most_worth_trying(with_added(asked, 0)); added <= most && !result.safe; ++added) {
+    const bool is_shard = executor_.options().shard.has_value();
+    bool complete = true;
+    for (const int added : stages_of(asked)) {
       const DominateProblem problem = with_added(asked, added);
-      if (problem.pieces.empty() && *problem.max_safe < area_of(problem.size)) continue;
       require_method_applies(problem);
       question_.added = added;
       result = place_pieces(problem);
-      if (!result.complete) return {.method = result.method};
+      complete = complete && result.complete;
+      if (complete && result.safe) break;
+      if (complete) continue;
+      if (!is_shard) break;
+      if (result.safe || result.safe_so_far || finds_witness(problem, tuning_, executor_.poll()))
+        return {.number_at_most = static_cast<int>(problem.pieces.size()), .method = result.method};
     }
+    if (!complete) return {.method = result.method};
     if (!result.safe) result.pieces.clear();
     if (!asked.max_safe) result.by_safe.clear();
     return result;
@@ -96,6 +116,8 @@ class Domination {
       }
       found.tally.by_score[recipe.witness->score].boards = {recipe.witness->placement};
     }
+    if (certifier_ != nullptr && problem.first && !found.tally.by_score.empty())
+      certifier_->add_witness(problem, found.tally.by_score.begin()->second.boards.at(0));
     if (result.complete) {
       fill_answer(problem, found.tally, found.denominator, found.boards, executor_.poll(), result);
       check_against_published(problem, result);
@@ -114,12 +136,15 @@ class Domination {
       if (!problem.pieces.empty()) require_method(next, name_of(problem.method), search_label(problem));
       // One board more than fits is enough to tell that they do not.
       const std::size_t room = boards_that_fit(problem, executor_.memory());
-      const SearchLimits limits{time_left_, next.goal.boards > room ? room : SIZE_MAX};
+      const SearchLimits limits{time_left_, next.goal.boards > room ? room : SIZE_MAX,
+                                question_.added && !recipe.witness};
       next.goal.boards = std::min(next.goal.boards, room + 1);
 
-      const auto made = make_search(problem, next);
-      Outcome outcome = executor_.run(*made, {question_, index}, limits);
-      found = {std::move(outcome.tally), made->outline().denominator, next.goal.boards};
+      const SearchId id{question_, index};
+      const bool certified = certifier_ != nullptr && next.engine == "lines";
+      const auto made = certified ? nullptr : make_search(problem, next);
+      Outcome outcome = certified ? certifier_->run(problem, next, id, limits) : executor_.run(*made, id, limits);
+      found = {std::move(outcome.tally), certified ? 1 : made->outline().denominator, next.goal.boards};
       result.method = next.engine;
       result.complete = result.complete && outcome.complete;
       report_.add(outcome.report);
@@ -131,6 +156,7 @@ class Domination {
 
   Executor& executor_;
   const Tuning& tuning_;
+  Certifier* certifier_;  // or null
   Question question_;
   std::optional<double> time_left_;
   RunReport report_{.backend = "cpu"};
@@ -159,16 +185,44 @@ std::vector<std::size_t> cheapest_first(const std::vector<DominateProblem>& cell
 DominateRequest checked_request(std::span<const DominateProblem> problems, bool is_sweep, const RunOptions& options) {
   DominateRequest request;
   for (const DominateProblem& given : problems) {
-    const DominateProblem& problem = request.problems.emplace_back(checked(given, is_sweep));
+    DominateProblem& problem = request.problems.emplace_back(checked(given, is_sweep));
+    if (!options.certificate.empty()) problem = certifiable(problem, options);
     if (fits(problem)) require_method_applies(problem);
     if (problem.method == DominateMethod::reference && options.backend == Backend::gpu) {
       throw InputError("`method` reference runs only on the CPU");
     }
-    if (options.shard && problem.pieces.empty()) {
-      throw InputError("`shard` needs the pieces, since no shard can refute a number alone: give `queens` or `pieces`");
-    }
   }
   return request;
+}
+
+// The first search may be the last that is needed.
+Estimate estimate_pieces(const DominateProblem& problem, Runner& runner) {
+  Estimate total;
+  std::optional<double> least;
+  for (const SearchRecipe& search : plan(problem, {}, runner.estimate_poll()).searches) {
+    total = total + runner.estimate(*make_search(problem, search));
+    least = least.value_or(total.low);
+  }
+  return {total.seconds, least.value_or(0), total.high};
+}
+
+// Takes each number to fail, up to the first that is known to be enough. Any before it may turn out to be the last.
+Estimate estimate_stages(const DominateProblem& asked, Runner& runner) {
+  constexpr double out_of_reach = 1e9;  // seconds
+  Estimate total;
+  std::vector<StageEstimate> stages;
+  double low = 0;
+  for (const int added : stages_of(asked)) {
+    const DominateProblem problem = with_added(asked, added);
+    require_method_applies(problem);
+    const Estimate stage = estimate_pieces(problem, runner);
+    const bool is_enough = finds_witness(problem, {}, runner.estimate_poll());
+    stages.push_back({search_label(problem), static_cast<int>(problem.pieces.size()), stage.seconds, is_enough});
+    total = total + stage;
+    if (!is_enough) low = total.low;
+    if (is_enough || total.seconds > out_of_reach) break;
+  }
+  return {total.seconds, low, total.high, stages};
 }
 
 void run(const Job& job, const RunOptions& options, const OnDominateResult& on_result) {
@@ -183,8 +237,11 @@ void pose_dominate(const Job& job, Executor& executor, const OnDominateResult& o
   const auto [problems, time_limit] = dominate_request(job);
   std::vector<std::size_t> order(problems.size());
   std::iota(order.begin(), order.end(), 0);
+  std::optional<Certifier> certifier;
+  if (!executor.options().certificate.empty()) certifier.emplace(job, executor);
   if (job.command == "sweep") order = cheapest_first(problems, executor, tuning);
-  for (const std::size_t at : order) on_result(Domination(executor, tuning, at, time_limit).answer(problems[at]));
+  for (const std::size_t at : order)
+    on_result(Domination(executor, tuning, at, time_limit, certifier ? &*certifier : nullptr).answer(problems[at]));
 }
 
 void dominate(std::span<const DominateProblem> problems, const RunOptions& options, const OnDominateResult& on_result) {
@@ -206,27 +263,22 @@ void sweep(std::span<const DominateProblem> cells, std::optional<double> cell_ti
 
 Estimate estimate(std::span<const DominateProblem> problems, const RunOptions& options,
                   std::optional<double> cell_time_limit) {
-  const auto lacks_pieces = [](const DominateProblem& problem) { return checked(problem).pieces.empty(); };
-  if (std::ranges::any_of(
-          problems, [&](const DominateProblem& problem) { return problem.pieces.empty() && lacks_pieces(problem); })) {
-    throw InputError("`estimate` needs the pieces, since the time depends on their number: give `queens` or `pieces`");
+  DominateRequest request;
+  for (const DominateProblem& problem : problems) {
+    const bool is_cell = problems.size() > 1 && !problem.pieces.empty();
+    request.problems.push_back(checked_request({&problem, 1}, is_cell, options).problems.front());
   }
-  const DominateRequest request = checked_request(problems, problems.size() > 1, options);
   Runner runner(options, {"dominate", describe(request)});
   const double limit = cell_time_limit.value_or(std::numeric_limits<double>::infinity());
   Estimate total;
+  std::vector<StageEstimate> stages;
   for (const DominateProblem& problem : request.problems) {
     if (!fits(problem)) continue;
-    // The first search may be the last that is needed.
-    Estimate cell;
-    std::optional<double> least;
-    for (const SearchRecipe& search : plan(problem, {}, runner.estimate_poll()).searches) {
-      cell = cell + runner.estimate(*make_search(problem, search));
-      least = least.value_or(cell.low);
-    }
-    total =
-        total + Estimate{std::min(limit, cell.seconds), std::min(limit, least.value_or(0)), std::min(limit, cell.high)};
+    const Estimate cell = problem.pieces.empty() ? estimate_stages(problem, runner) : estimate_pieces(problem, runner);
+    total = total + Estimate{std::min(limit, cell.seconds), std::min(limit, cell.low), std::min(limit, cell.high)};
+    stages.insert(stages.end(), cell.stages.begin(), cell.stages.end());
   }
+  total.stages = std::move(stages);
   return total;
 }
 

@@ -39,6 +39,11 @@ class DominatePlanner {
     return recipe;
   }
 
+  bool finds_witness() {
+    find_witness(/*quick=*/false);
+    return witness_.has_value();
+  }
+
   double guess_seconds() {
     if (!counts_all()) find_witness(/*quick=*/true);
     // Cells that will take far longer than this need only a rough order, and sampling them well would take minutes.
@@ -154,6 +159,10 @@ class DominatePlanner {
 
 Recipe plan(const DominateProblem& problem, const Tuning& tuning, const Poll& poll) {
   return DominatePlanner(problem, tuning, poll).plan();
+}
+
+bool finds_witness(const DominateProblem& problem, const Tuning& tuning, const Poll& poll) {
+  return DominatePlanner(problem, tuning, poll).finds_witness();
 }
 
 double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const Poll& poll) {

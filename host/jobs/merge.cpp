@@ -46,7 +46,7 @@ std::uint64_t Merger::memory() const { return Hardware(options_, {}).cpu_allocat
 
 Outcome Merger::run(Search& search, const SearchId& id, const SearchLimits& limits) {
   const Stopwatch clock;
-  const Outline outline = search.outline();
+  const Outline outline = outline_of(search, limits);
   const StoredSearch* const stored = stored_.find(id);
   Ledger ledger(search, outline, limits.boards);
   RunReport report = restore(ledger, search, outline, stored, poll());

@@ -9,6 +9,9 @@ namespace queens {
 Recipe plan(const CountProblem& problem, const Tuning& tuning, const Poll& poll);
 Recipe plan(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
 
+// Whether a short search, the same on every machine, finds a placement that the problem would accept.
+bool finds_witness(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
+
 // A quick guess for one core, by which a sweep orders its cells.
 double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
 

@@ -91,6 +91,7 @@ std::string to_json(const DominateResult& result) {
     line["pieces"] = knows_pieces(result) ? Json(letters_of(result.pieces)) : Json();
     line["number"] = knows_pieces(result) ? Json(result.pieces.size()) : Json();
   }
+  if (result.number_at_most) line["number_at_most"] = *result.number_at_most;
   if (result.safe_so_far) line[problem.most ? "safe_at_least" : "safe_at_most"] = *result.safe_so_far;
   if (result.complete) {
     line["safe"] = result.safe ? Json(*result.safe) : Json();
@@ -152,8 +153,12 @@ std::string to_json(const CheckedPosition& checked) {
 }
 
 std::string to_json(const Estimate& estimate) {
-  return fmt::format(R"({{"estimated_seconds":{:.4g},"low":{:.4g},"high":{:.4g}}})", estimate.seconds, estimate.low,
-                     estimate.high);
+  const std::string stages = json_list(estimate.stages, [](const StageEstimate& stage) {
+    return fmt::format(R"({{"label":"{}","number":{},"estimated_seconds":{:.4g},"is_enough":{}}})", stage.label,
+                       stage.number, stage.seconds, stage.is_enough);
+  });
+  return fmt::format(R"({{"estimated_seconds":{:.4g},"low":{:.4g},"high":{:.4g}{}}})", estimate.seconds, estimate.low,
+                     estimate.high, estimate.stages.empty() ? "" : R"(,"stages":)" + stages);
 }
 
 std::string to_json(const JournalStatus& journal) {

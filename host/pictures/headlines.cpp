@@ -16,6 +16,8 @@ std::string safe_name(int safe) { return safe == 0 ? "no safe square" : counted(
 std::string answer_text(const DominateResult& result) {
   const DominateProblem& problem = result.problem;
   if (!result.complete) {
+    if (result.number_at_most)
+      return "unfinished, it takes at most " + counted(*result.number_at_most, name_of(problem.piece));
     if (!result.safe_so_far) return "unfinished";
     if (result.safe_so_far == 0 && !problem.most) return "unfinished, the best leaves no safe square; no count yet";
     return fmt::format("unfinished, the best leaves at {} {} safe", problem.most ? "least" : "most",

@@ -14,7 +14,15 @@ namespace queens {
 struct SearchLimits {
   std::optional<double> seconds;  // counting what earlier runs spent; past it, this search alone is given up
   std::size_t boards = SIZE_MAX;  // that fit in memory; more are an InputError
+  bool more_may_follow = false;   // it tries one number of pieces, and the next is tried if it finds nothing
 };
+
+// The search's outline, under a label that says so if more may follow.
+inline Outline outline_of(const Search& search, const SearchLimits& limits) {
+  Outline outline = search.outline();
+  if (limits.more_may_follow) outline.label += " (more may follow)";
+  return outline;
+}
 
 struct Outcome {
   Tally tally;

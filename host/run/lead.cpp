@@ -185,7 +185,7 @@ Reply decide_for_all(JobState& job, const std::string& name, const std::function
 }  // namespace
 
 Outcome lead_search(JobState& job, Search& search, const SearchId& id, const SearchLimits& limits) {
-  const Outline outline = search.outline();
+  const Outline outline = outline_of(search, limits);
   const auto lead = [&](Followers& followers, Reply& verdict) {
     verdict.outcome = Leader(job, search, outline, id, limits, followers).run();
   };

@@ -75,9 +75,10 @@ struct DominateResult {
   // False for a shard, or a sweep's cell that ran out of time. Then only `pieces`, `safe_so_far`, `method` and `report`
   // are set.
   bool complete = false;
-  std::vector<Piece> pieces;       // strongest first; empty if no number of them is enough
-  std::optional<int> safe;         // the proved best; absent if no placement qualifies
-  std::optional<int> safe_so_far;  // the best that a known placement leaves
+  std::vector<Piece> pieces;          // strongest first; empty if no number of them is enough
+  std::optional<int> safe;            // the proved best; absent if no placement qualifies
+  std::optional<int> number_at_most;  // for a shard that asks how few are enough: so many are
+  std::optional<int> safe_so_far;     // the best that a known placement leaves
   // Absent with `first`. With `max_safe` they count all that qualify, and `by_safe` splits them.
   std::optional<DominateCounts> counts;
   std::map<int, DominateCounts> by_safe;
@@ -102,7 +103,7 @@ void dominate(std::span<const DominateProblem> problems, const RunOptions& optio
 void sweep(std::span<const DominateProblem> cells, std::optional<double> cell_time_limit, const RunOptions& options,
            const OnDominateResult& on_result);
 
-// The time for them all, from samples. Each needs its pieces.
+// The time for them all, from samples.
 Estimate estimate(std::span<const DominateProblem> problems, const RunOptions& options = {},
                   std::optional<double> cell_time_limit = {});
 

@@ -28,10 +28,19 @@ struct Progress {
   bool ended = false;                  // the search's last report, however it ended
 };
 
+// One number of pieces, where the question is how few are enough.
+struct StageEstimate {
+  std::string label;
+  int number = 0;
+  double seconds = 0;
+  bool is_enough = false;  // a placement is known, so no later stage is needed
+};
+
 struct Estimate {
   double seconds = 0;
   double low = 0;
   double high = 0;
+  std::vector<StageEstimate> stages;  // that the figures add up, as if each failed until one is known to be enough
 };
 
 struct RunOptions {
@@ -54,6 +63,9 @@ struct RunOptions {
   double journal_after = 10;
   // Share the work among the ranks that mpirun or srun started. Every rank must make the same calls.
   bool use_mpi = false;
+  // For `dominate` and `sweep`: write a proof of each answer here, for `verify`. A file that the same job began is
+  // continued.
+  std::filesystem::path certificate;
 };
 
 // Where the program keeps its automatic journals: under $XDG_STATE_HOME or ~/.local/state. Empty if there is no home.

@@ -45,18 +45,17 @@ TEST_CASE("queens dominate boards past 32x32") {
 }
 
 TEST_CASE("a question that makes no sense gets one line and exit status 2") {
-  const std::string arguments =
-      GENERATE("dominate 65", "dominate 33 --piece N", "dominate 33 --method squares", "dominate 40 --queens 65",
-               "dominate 2 --queens 5", "dominate 8 --queens 0", "dominate 8 --queens 1..3", "dominate 7 --quadrants",
-               "dominate 8 --queens 5 --quadrants", "dominate 8 --pieces QX", "dominate 8 --pieces Q4",
-               "dominate 8 --pieces QQ --queens 2", "dominate 8 --piece N --queens 2", "dominate 8 --piece NN",
-               "dominate 8 --pieces QB --method lines", "dominate 8 --method split", "dominate 4x6 --torus",
-               "dominate 8 --most", "dominate 8 --queens 3 --most --max-safe 1",
-               "dominate 8 --pieces QB --bishops same", "dominate 5 --pieces BB --torus --bishops same",
-               "dominate 8 --queens 2 --place Ba1", "dominate 8 --first --show 2", "dominate 8 --format csv --attacks",
-               "dominate 8 --value safe", "dominate 4x5 --format bfile", "dominate 8 --estimate",
-               "dominate 8 --shard 0/2", "dominate 8 --method reference --backend gpu", "sweep --size 4..5",
-               "sweep --size 4..5 --queens 4 --quadrants", "sweep --size 4 --queens 1 --format fen");
+  const std::string arguments = GENERATE(
+      "dominate 65", "dominate 33 --piece N", "dominate 33 --method squares", "dominate 40 --queens 65",
+      "dominate 2 --queens 5", "dominate 8 --queens 0", "dominate 8 --queens 1..3", "dominate 7 --quadrants",
+      "dominate 8 --queens 5 --quadrants", "dominate 8 --pieces QX", "dominate 8 --pieces Q4",
+      "dominate 8 --pieces QQ --queens 2", "dominate 8 --piece N --queens 2", "dominate 8 --piece NN",
+      "dominate 8 --pieces QB --method lines", "dominate 8 --method split", "dominate 4x6 --torus", "dominate 8 --most",
+      "dominate 8 --queens 3 --most --max-safe 1", "dominate 8 --pieces QB --bishops same",
+      "dominate 5 --pieces BB --torus --bishops same", "dominate 8 --queens 2 --place Ba1",
+      "dominate 8 --first --show 2", "dominate 8 --format csv --attacks", "dominate 8 --value safe",
+      "dominate 4x5 --format bfile", "dominate 8 --method reference --backend gpu", "sweep --size 4..5",
+      "sweep --size 4..5 --queens 4 --quadrants", "sweep --size 4 --queens 1 --format fen");
   const Finished finished = shell("queens " + arguments);
   INFO(arguments << "\n" << finished.err);
   CHECK(finished.status == 2);
@@ -86,9 +85,22 @@ TEST_CASE("a cell that runs out of time is only a bound, and the sweep goes on")
   CHECK(holds(covered, "14x14  0 (unfinished)"));
 }
 
+TEST_CASE("asked how few are enough, it says which number it is at") {
+  const std::string estimate = output_of("queens dominate 8 --estimate --format json");
+  CHECK(holds(estimate, R"("is_enough":false},{"label":"8x8, 5 queens","number":5,)"));
+  CHECK(estimate.ends_with("\"is_enough\":true}]}\n"));
+  const ScratchFolder folder;
+  const std::string shard = fmt::format("cd {} && queens dominate 8 --shard 0/2 --journal j", folder.path().string());
+  CHECK(output_of(shard) == "8x8: unfinished, it takes at most 5 queens\n");
+  CHECK(holds(output_of(shard + " && queens status j"), "8x8, 4 queens (more may follow)"));
+  CHECK(holds(shell(shard + " && queens merge j").err, "run or finish shard 1/2"));
+}
+
 TEST_CASE("shards merge into what the unsplit run prints, and pass an audit") {
-  const std::string command = GENERATE("dominate 7 --pieces QQRBN --total", "dominate 13 --queens 7 --first",
-                                       "sweep --size 6..8 --queens 2..3");
+  const std::string command =
+      GENERATE("dominate 7 --pieces QQRBN --total", "dominate 13 --queens 7 --first", "sweep --size 6..8 --queens 2..3",
+               "dominate 9..12", "dominate 6 --piece N", "dominate 4 --total --independent --max-safe 2",
+               "dominate 12 --independent --first", "dominate 9 --max-safe 6 --first");
   const ScratchFolder folder;
   const std::string merged = output_of(
       fmt::format("cd {} && for i in 0 1 2; do queens {} --shard $i/3 --journal $i.journal >/dev/null || exit; done && "

@@ -179,14 +179,37 @@ class CpuFrontier final : public Frontier {
   template <class Mask>
   HWY_NOINLINE HWY_FLATTEN void branch(BasicNode<Mask> node, size_t lane, int bound, int slack,
                                        std::vector<Node>& leaves) {
-    if (slack < 0) return;
+    if (slack < 0) {
+      if (proof_ == nullptr) return;
+      write_prices(node.proof, lane);
+      return proof_->end(node.proof);
+    }
     const Fixed* const verdicts = (fields() + layout_.fields).data + lane;
     const Fork fork = choose_fork(board_, node, bound, slack, [&](int line) { return verdicts[line * width]; });
+    ProofWriter::Children proofs{node.proof};
+    if (proof_ != nullptr && fork.emptied) write_prices(node.proof, lane);
+    if (proof_ != nullptr && fork.splits) proofs = proof_->fork(node.proof, fork.line);
     for (int which = 0; which < fork.children(); ++which) {
       BasicNode<Mask> child = node;
-      if (descend(board_, child, fork, which, bound))
+      child.proof = proofs[which];
+      if (descend(board_, child, fork, which, bound)) {
         (is_leaf(board_, child) ? leaves : nodes_).push_back(child.template as<u128>());
+      } else if (proof_ != nullptr) {
+        proof_->end(child.proof);
+      }
     }
+  }
+
+  // Exactly what the lane's test used.
+  HWY_NOINLINE HWY_FLATTEN void write_prices(u32 id, size_t lane) {
+    const auto array_at = [&](int offset) {
+      return [values = (fields() + offset).data + lane](int at) -> int { return values[at * width]; };
+    };
+    const auto status = array_at(layout_.status);
+    const auto prices = array_at(layout_.terms);
+    const auto loads = array_at(layout_.loads);
+    proof_->add_prices(id, cells_, array_at(layout_.weights),
+                       [&](int line) { return status(line) == empty_line ? 0 : prices(line) - loads(line); });
   }
 
   template <bool into_lanes>

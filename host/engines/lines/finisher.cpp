@@ -14,6 +14,7 @@ struct Finisher::State {
   Masks<Mask> occupied;
   Masks<Mask> shared{};  // the lines with two queens or more
   int left = 0;
+  u32 proof = 0;  // of the placements that have not been tried
 
   void add_queen(const Masks<Mask>& lines) {
     for (int direction = 0; direction < direction_count; ++direction)
@@ -26,17 +27,24 @@ void Finisher::finish(const Node& leaf, Tally& tally) {
   leaf_ = leaf;
   tally_ = &tally;
   queens_ = task_.problem.where.place;
-  if (!moments_allow(board_, leaf)) return;
+  if (proof_ != nullptr) proof_->tighten(tally.bound);
+  if (!moments_allow(board_, leaf)) return end_proof(leaf.proof);
   board_.is_narrow() ? start<u64>() : start<u128>();
 }
 
 template <class Mask>
 void Finisher::start() {
-  State<Mask> state{.rows = low_bits64(board_.size.rows), .occupied = {}, .left = board_.queens};
+  State<Mask> state{.rows = low_bits64(board_.size.rows), .occupied = {}, .left = board_.queens, .proof = leaf_.proof};
   for (const auto [square, piece] : queens_)
     state.add_queen(board_.lines_through<Mask>(square.row, u64{1} << square.column));
   for (int row = 0; row < board_.size.rows; ++row) state.slots.rows[row] = leaf_.slots_in(board_, row);
   place(state);
+  end_proof(state.proof);
+}
+
+// What a cancelled run leaves untried is not refuted.
+void Finisher::end_proof(u32 id) const {
+  if (proof_ != nullptr && !cancelled_) proof_->end(id);
 }
 
 template <class Mask>
@@ -136,7 +144,13 @@ void Finisher::try_in_row(State<Mask>& state, int row, u64 columns) {
     child.add_queen(board_.lines_through<Mask>(row, lowest_bit(rest)));
     --child.left;
     queens_.push_back({{row, lowest_index(rest)}});
+    if (proof_ != nullptr) {
+      const auto [with, without] = proof_->fork(state.proof, queens_.back().square);
+      child.proof = with;
+      state.proof = without;
+    }
     child.left == 0 ? record(child) : place(child);  // the last queen's slots are on all the waiting lines
+    end_proof(child.proof);
     queens_.pop_back();
   }
 }
@@ -150,6 +164,7 @@ void Finisher::record(const State<Mask>& state) {
       .needed = occupied, .empty = {~occupied[row_lines], ~occupied[column_lines]}, .ties = leaf_.ties};
   if (whole.ties != 1 && !may_be_least(board_, whole)) return;
   if (task_.goal.kind == Goal::Kind::best) tally_->tighten(safe);
+  if (proof_ != nullptr) proof_->tighten(tally_->bound);
 
   const int weight = board_.group.order() / count_bits(whole.ties);
   Bucket& bucket = tally_->by_score[safe];

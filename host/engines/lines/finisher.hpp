@@ -1,13 +1,15 @@
 // Lists the placements of a leaf, queen by queen, and tallies them. Leaves are rare, so both backends do this here.
 #pragma once
 
+#include "host/engines/lines/proof_writer.hpp"
 #include "host/engines/lines/units.hpp"
 
 namespace queens::lines {
 
 class Finisher {
  public:
-  Finisher(const Task& task, const Control& control) : task_(task), board_(task.board), control_(control) {}
+  Finisher(const Task& task, const Control& control, ProofWriter* proof = nullptr)
+      : task_(task), board_(task.board), control_(control), proof_(proof) {}
 
   // Adds to the tally what lies within its bound. Gives up if the run is cancelled.
   void finish(const Node& leaf, Tally& tally);
@@ -32,12 +34,14 @@ class Finisher {
   void try_in_row(State<Mask>& state, int row, u64 columns);
   template <class Mask>
   void record(const State<Mask>& state);
+  void end_proof(u32 id) const;
   void keep_board(std::vector<Placement>& boards) const;
   bool has_image_before(const Placement& other) const;
 
   const Task& task_;
   const Board& board_;
   const Control& control_;
+  ProofWriter* proof_;
   Node leaf_;
   Tally* tally_ = nullptr;
   Placement queens_;

@@ -57,12 +57,17 @@ double seconds_of(int log) { return std::exp2(log / 20.0); }
 
 class LinesSearch final : public Search {
  public:
-  LinesSearch(const Problem& problem, const Goal& goal, const Division& division) : task_(problem, goal, division) {}
+  LinesSearch(const Problem& problem, const Goal& goal, const Division& division, const Proving& proving)
+      : task_(problem, goal, division), proving_(proving) {
+    if (proving.certificate == nullptr) return;
+    series_ = proving.certificate->series(problem.queens, proving.series, division);
+    make_proof_writer()->write_gaps_between_units();
+  }
 
   Outline outline() const override {
     const Problem& problem = task_.problem;
     // The leaves are finished on the host, and in a loose problem they are much of the work.
-    const double gpu_speedup = looseness(problem, 0) > 60 ? 3 : 30;
+    const double gpu_speedup = proving_.certificate != nullptr ? 0 : looseness(problem, 0) > 60 ? 3 : 30;
     return {
         .label = fmt::format("{}, {} queen{}", size_name(problem.size), problem.queens, problem.queens == 1 ? "" : "s"),
         .goal = task_.goal,
@@ -77,17 +82,28 @@ class LinesSearch final : public Search {
   u32 parts(u64 /*unit*/) const override { return task_.units.parts(); }
   u64 cost(u64 /*unit*/) const override { return 1; }
 
-  std::unique_ptr<Worker> cpu_worker() override { return make_worker(task_, make_cpu_frontier(task_.board)); }
+  std::unique_ptr<Worker> cpu_worker() override {
+    std::unique_ptr<ProofWriter> proof = make_proof_writer();
+    std::unique_ptr<Frontier> frontier = make_cpu_frontier(task_.board, proof.get());
+    return make_worker(task_, std::move(frontier), std::move(proof), proving_.only_unproved);
+  }
   std::unique_ptr<Worker> gpu_worker(const Gpu& device) override {
     return make_worker(task_, make_gpu_frontier(task_.board, device));
   }
   std::unique_ptr<Search> trial() const override {
-    return std::make_unique<LinesSearch>(Problem{{6, 6}, 3}, Goal{}, Division{4, 4});
+    return std::make_unique<LinesSearch>(Problem{{6, 6}, 3}, Goal{}, Division{4, 4}, Proving{});
   }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(task_); }
 
  private:
+  std::unique_ptr<ProofWriter> make_proof_writer() const {
+    if (proving_.certificate == nullptr) return nullptr;
+    return std::make_unique<ProofWriter>(task_, *proving_.certificate, series_, proving_.most_bytes);
+  }
+
   Task task_;
+  Proving proving_;
+  Series series_;
 };
 
 }  // namespace
@@ -114,9 +130,10 @@ Division divide(const Problem& problem, const Goal& goal, const Tuning& tuning) 
   return {tuning.unit_depth, std::clamp(log_seconds(problem, goal) / 20 + per_second, 8, 32)};
 }
 
-std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal, const Division& division) {
+std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal, const Division& division,
+                                    const Proving& proving) {
   if (const auto reason = why_not(problem)) throw InputError("the lines method does not apply: " + *reason);
-  return std::make_unique<LinesSearch>(problem, goal, division);
+  return std::make_unique<LinesSearch>(problem, goal, division, proving);
 }
 
 }  // namespace queens::lines

@@ -50,9 +50,20 @@ struct Tuning {
 
 Division divide(const Problem& problem, const Goal& goal, const Tuning& tuning = {});
 
+class Certificate;
+
+// Where a search writes its proof, if anywhere. It then runs only on the CPU.
+struct Proving {
+  Certificate* certificate = nullptr;
+  int series = 0;                    // the recipe's bound, which tells it from the other searches for these queens
+  bool only_unproved = false;        // skip the parts that the certificate has, whose tallies are then empty
+  std::size_t most_bytes = 4 << 20;  // that a worker gathers before it writes parts that are not yet whole
+};
+
 // A placement's score is its number of safe squares. In the tallies, weight / denominator is the number of placements,
 // and stabilised / denominator / the order of symmetries_keeping(size, where) the number of classes. When the goal is
 // the best, a bound near the best score saves about half of the time. Throws InputError if the engine does not apply.
-std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal, const Division& division);
+std::unique_ptr<Search> make_search(const Problem& problem, const Goal& goal, const Division& division,
+                                    const Proving& proving = {});
 
 }  // namespace queens::lines

@@ -51,13 +51,18 @@ Units::Units(const Board& board, const Division& division) {
   });
 }
 
-// These two tests fix the numbering of stored recipes, so neither may ever prune more or less.
-void Units::list_prefixes(const Board& board, Node node, size_t depth, u32 prefix) {
-  if (Node counted = node; !count_lines(board, counted) || !may_be_least(board, node)) return;
+// These tests fix the numbering of stored recipes, so none may ever prune more or less.
+bool may_hold_units(const Board& board, Node node) {
+  const bool spares_given =
+      ((node.empty[row_lines] & board.given[row_lines]) | (node.empty[column_lines] & board.given[column_lines])) == 0;
+  return spares_given && may_be_least(board, node) && count_lines(board, node);
+}
+
+void Units::list_prefixes(const Board& board, const Node& node, size_t depth, u32 prefix) {
+  if (!may_hold_units(board, node)) return;
   if (depth == unit_depth_) return prefixes_.push_back(prefix);
   const Line line = order_[depth];
   for (const bool occupied : {false, true}) {
-    if (!occupied && (board.given[line.direction] & line.bit()) != 0) continue;
     Node child = node;
     child.decide(line, occupied);
     list_prefixes(board, child, depth + 1, prefix | static_cast<u32>(occupied) << depth);

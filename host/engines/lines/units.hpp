@@ -21,14 +21,19 @@ class Units {
   u64 count() const { return prefixes_.size(); }
   u32 parts() const { return u32{1} << (order_.size() - unit_depth_); }
   std::vector<Decision> decisions(Part part) const;
+  // What a unit decides.
+  std::span<const Line> unit_lines() const { return {order_.data(), unit_depth_}; }
 
  private:
-  void list_prefixes(const Board& board, Node node, size_t depth, u32 prefix);
+  void list_prefixes(const Board& board, const Node& node, size_t depth, u32 prefix);
 
   std::vector<Line> order_;
   size_t unit_depth_ = 0;
   std::vector<u32> prefixes_;  // bit i says whether order_[i] is occupied
 };
+
+// Whether a prefix of decisions, and so perhaps some longer one, gets a number.
+bool may_hold_units(const Board& board, Node node);
 
 // All that a worker needs to know.
 struct Task {

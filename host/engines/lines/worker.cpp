@@ -12,15 +12,22 @@ namespace {
 
 class Batch {
  public:
-  Batch(const Task& task, Frontier& frontier, std::span<const Part> parts, Control& control)
-      : task_(task), frontier_(frontier), parts_(parts), control_(control), finisher_(task, control) {}
+  Batch(const Task& task, Frontier& frontier, std::span<const Part> parts, Control& control, ProofWriter* proof)
+      : task_(task),
+        frontier_(frontier),
+        parts_(parts),
+        control_(control),
+        proof_(proof),
+        finisher_(task, control, proof) {}
 
   void run() {
     while (!control_.cancelled()) {
       // No score passes the number of squares, and the relaxation's totals must not overflow.
       const int bound = std::min({control_.bound(), best_, task_.board.square_count()});
+      if (proof_ != nullptr) proof_->tighten(bound);
       if (const size_t wanted = frontier_.wanted_nodes(); wanted > 0) {
         deliver_finished();
+        if (proof_ != nullptr) proof_->flush();
         if (next_ == parts_.size() && open_.empty()) return;
         open_parts(wanted, bound);
       }
@@ -38,7 +45,12 @@ class Batch {
       Node root = whole_search(task_.board);
       root.part = next_;
       for (const auto [line, occupied] : task_.units.decisions(parts_[next_])) root.decide(line, occupied);
-      if (settle(task_.board, root, bound)) (is_leaf(task_.board, root) ? leaves_ : roots).push_back(root);
+      if (proof_ != nullptr) root.proof = proof_->open(parts_[next_]);
+      if (settle(task_.board, root, bound)) {
+        (is_leaf(task_.board, root) ? leaves_ : roots).push_back(root);
+      } else if (proof_ != nullptr) {
+        proof_->end(root.proof);
+      }
     }
     frontier_.push(roots);
   }
@@ -73,6 +85,7 @@ class Batch {
 
   std::map<u32, Tally>::iterator deliver(std::map<u32, Tally>::iterator at) {
     tighten(at->second);
+    if (proof_ != nullptr) proof_->close(parts_[at->first]);
     control_.deliver(parts_[at->first], std::move(at->second));
     return open_.erase(at);
   }
@@ -81,6 +94,7 @@ class Batch {
   Frontier& frontier_;
   std::span<const Part> parts_;
   Control& control_;
+  ProofWriter* proof_;
   Finisher finisher_;
   u32 next_ = 0;
   std::map<u32, Tally> open_;  // by position in parts_
@@ -92,22 +106,34 @@ class Batch {
 
 class LinesWorker final : public Worker {
  public:
-  LinesWorker(const Task& task, std::unique_ptr<Frontier> frontier) : task_(task), frontier_(std::move(frontier)) {}
+  LinesWorker(const Task& task, std::unique_ptr<Frontier> frontier, std::unique_ptr<ProofWriter> proof,
+              bool only_unproved)
+      : task_(task), proof_(std::move(proof)), frontier_(std::move(frontier)), only_unproved_(only_unproved) {}
 
   void run(std::span<const Part> parts, Control& control) override {
     frontier_->clear();  // of what a cancelled run left
-    Batch(task_, *frontier_, parts, control).run();
+    if (proof_) proof_->clear();
+    std::vector<Part> unproved;
+    if (only_unproved_) {
+      for (const Part part : parts)
+        proof_->has_proof(part) ? control.deliver(part, {control.bound()}) : unproved.push_back(part);
+      parts = unproved;
+    }
+    Batch(task_, *frontier_, parts, control, proof_.get()).run();
   }
 
  private:
   const Task& task_;
+  std::unique_ptr<ProofWriter> proof_;
   std::unique_ptr<Frontier> frontier_;
+  bool only_unproved_;
 };
 
 }  // namespace
 
-std::unique_ptr<Worker> make_worker(const Task& task, std::unique_ptr<Frontier> frontier) {
-  return std::make_unique<LinesWorker>(task, std::move(frontier));
+std::unique_ptr<Worker> make_worker(const Task& task, std::unique_ptr<Frontier> frontier,
+                                    std::unique_ptr<ProofWriter> proof, bool only_unproved) {
+  return std::make_unique<LinesWorker>(task, std::move(frontier), std::move(proof), only_unproved);
 }
 
 }  // namespace queens::lines
