@@ -13,7 +13,7 @@
 namespace queens::lines {
 namespace {
 
-constexpr int most_members = 16;
+constexpr int most_threads = 512;  // in a block of `relax`
 
 // A step's nodes, between its kernels.
 struct Relaxed {
@@ -37,16 +37,16 @@ struct Born {
 
 // A block's shared memory, by byte offset. The fields of its nodes are interleaved, so a warp reads adjacent words.
 struct Shared {
-  size_t sums, squares, fields, bytes;
+  size_t squares, sums, fields, bytes;
   constexpr Shared(const Board& board, int lanes)
-      : sums(lanes * sizeof(Node)),
-        squares(sums + sizeof(int) * lanes * board.line_count()),
-        fields(squares + sizeof(u64) * 2 * board.size.rows),
+      : squares(lanes * sizeof(Node)),
+        sums(squares + sizeof(u64) * 2 * board.size.rows),
+        fields(sums + sizeof(int) * lanes * board.line_count()),
         bytes(fields + sizeof(Fixed) * lanes * FieldOffsets(board).fields) {}
 };
 
 // A block takes `lanes` nodes. Each has a group of threads, who divide its rows and lines between them.
-__global__ void __launch_bounds__(gpu::warp_size* most_members)
+__global__ void __launch_bounds__(most_threads)
     relax(const __grid_constant__ Board board, int lanes, int bound, Top top, Relaxed relaxed) {
   const FieldOffsets layout(board);
   const int granules = layout.inherited / FieldOffsets::granule;
@@ -166,14 +166,15 @@ class GpuFrontier final : public Frontier {
     size_ += roots.size();
   }
 
+  size_t size() const override { return size_; }
+  int steps_between_looks() const override { return 32; }
   std::span<const Node> nodes() override { return copy_ = stack_.download(0, size_); }
 
   // Each chunk starts here, so this is where the launch shape may change.
   void clear() override {
     size_ = 0;
     lanes_ = lanes_for(board_, device_);
-    const int team = gpu::tuning("LINES_TEAM", divide_up(board_.size.rows, 2), {4, 8, most_members});
-    members_ = std::min({board_.size.rows, team, most_members});
+    team_ = gpu::tuning("LINES_TEAM", divide_up(board_.size.rows, 2), {4, 8, 16});
     batch_ = static_cast<size_t>(gpu::tuning("LINES_BLOCKS", 4, {2, 4, 8, 16})) * device_.multiprocessors * lanes_;
     // Each step of one node goes a line deeper, so it can always be taken within line_count() places.
     capacity_ = board_.line_count() + 2 * batch_ + std::min(30 * batch_, memory_ / (inherited_ * sizeof(Granule)));
@@ -198,8 +199,12 @@ class GpuFrontier final : public Frontier {
                           static_cast<int>(count)};
     constexpr size_t threads = 128;
 
-    gpu::launch(relax, {divide_up<size_t>(count, lanes_), lanes_ * members_, Shared(board_, lanes_).bytes}, board_,
-                lanes_, bound, top, relaxed);
+    // A small step is spread over all the multiprocessors, with more threads for each node.
+    int lanes = lanes_;
+    while (lanes > 2 && count <= static_cast<size_t>(device_.multiprocessors) * lanes / 2) lanes /= 2;
+    const int members = std::min(team_ * lanes_ / lanes, most_threads / lanes);
+    gpu::launch(relax, {divide_up<size_t>(count, lanes), lanes * members, Shared(board_, lanes).bytes}, board_, lanes,
+                bound, top, relaxed);
     gpu::launch(board_.is_narrow() ? divide<u64> : divide<u128>, {divide_up(2 * count, threads), threads}, board_,
                 bound, relaxed, top, parents_.data(), leaves_.data(), born_.zero(1));
     const Born born = born_.download(0, 1)[0];
@@ -217,7 +222,7 @@ class GpuFrontier final : public Frontier {
   size_t memory_;     // for the stack's fields
   size_t inherited_;  // granules for each node
   int lanes_ = 0;
-  int members_ = 0;
+  int team_ = 0;  // threads for each node of a full block
   size_t batch_ = 0;
   size_t capacity_ = 0;
   size_t size_ = 0;

@@ -67,6 +67,19 @@ struct LaneGroup {
   __device__ void wait() const { __syncthreads(); }
 };
 
+// In halves, since each operation on 64 bits is two, and from the top, which is one instruction to find.
+template <class Function>
+__device__ __forceinline__ void for_each_column(u64 columns, Function function) {
+#pragma unroll 1
+  for (int first = 0; columns != 0; first += 32, columns >>= 32) {
+    for (auto rest = static_cast<u32>(columns); rest != 0;) {
+      const int at = highest_index(rest);
+      rest ^= u32{1} << at;
+      function(first + at);
+    }
+  }
+}
+
 #define QUEENS_LANES __device__ __forceinline__
 #include "common/lines/relaxation-inl.hpp"
 #undef QUEENS_LANES

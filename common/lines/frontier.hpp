@@ -17,6 +17,9 @@ class Frontier {
   virtual std::size_t wanted_nodes() const = 0;
   // Each must be settled, and no leaf.
   virtual void push(std::span<const Node> roots) = 0;
+  virtual std::size_t size() const = 0;
+  // To call nodes() more often than this would slow the search.
+  virtual int steps_between_looks() const = 0;
   virtual std::span<const Node> nodes() = 0;
   virtual void clear() = 0;
   // Replaces the topmost nodes by their children, apart from the leaves, which it appends to `leaves`. Returns how

@@ -9,6 +9,7 @@
 //   Total                    a 32-bit sum of Lanes, with add and clamped
 //   LaneGroup                the threads that share the lanes: each(count, f) has them call f(0) to f(count - 1)
 //                            between them and wait for one another, and wait() only waits
+//   for_each_column          calls a function with the index of each bit of a row
 
 struct Relaxation {
   // A term of `closed` outweighs any three of `open` and a whole value, so it zeroes every square on its line.
@@ -72,8 +73,7 @@ struct Relaxation {
       const Lanes start = Max(row_term + bias, splat(closed));
       Lanes row_sum = splat(0);
       Lanes row_relief = splat(0);
-      for (u64 rest = squares[row]; rest != 0; rest &= rest - 1) {
-        const int at = lowest_index(rest);
+      for_each_column(squares[row], [&](int at) {
         const Lanes column = term.column[at];
         const Lanes diagonal = term.diagonal[at];
         const Lanes antidiagonal = term.antidiagonal[at];
@@ -94,7 +94,7 @@ struct Relaxation {
         sum.column.add(at, moved - if_cheap(column, relief));
         sum.diagonal.add(at, moved - if_cheap(diagonal, relief));
         sum.antidiagonal.add(at, moved - if_cheap(antidiagonal, relief));
-      }
+      });
       sums.set(row, row_sum - row_relief);
       if (sharing) row_shares.set(row, row_sum);
     });
@@ -192,8 +192,7 @@ struct Relaxation {
       const auto best = crossing(sums, row);
       const Lanes row_price = terms[row];
       Lanes row_best = none;
-      for (u64 rest = slots[row]; rest != 0; rest &= rest - 1) {
-        const int at = lowest_index(rest);
+      for_each_column(slots[row], [&](int at) {
         const Lanes column = price.column[at];
         const Lanes diagonal = price.diagonal[at];
         const Lanes antidiagonal = price.antidiagonal[at];
@@ -203,7 +202,7 @@ struct Relaxation {
         best.column.raise(at, gain);
         best.diagonal.raise(at, gain);
         best.antidiagonal.raise(at, gain);
-      }
+      });
       sums.set(row, row_best);
     });
   }

@@ -137,6 +137,20 @@ TEST_CASE("lines finds its witnesses again on large boards, alike on every targe
   }
 }
 
+// A lost bound or a worse step changes no answer, and shows only here.
+TEST_CASE("lines refutes large boards in as few nodes as it used to", "[slow]") {
+  const auto nodes = [](const Problem& problem) {
+    const Goal goal{Goal::Kind::all, 0, 0};
+    const auto search = lines::make_search(problem, goal, {.unit_depth = 10, .depth = 10});
+    const Collector all = run_parts(*search->cpu_worker(), goal, sample_of(*search));
+    CHECK(all.total.by_score.empty());
+    return static_cast<double>(all.nodes);
+  };
+  CHECK_THAT(nodes({{28, 28}, 14}), Catch::Matchers::WithinRel(63209.0, 0.05));
+  CHECK_THAT(nodes({{43, 43}, 21}), Catch::Matchers::WithinRel(11561.0, 0.05));
+  CHECK_THAT(nodes({{20, 20}, 11, false, true}), Catch::Matchers::WithinRel(25726.0, 0.05));
+}
+
 TEST_CASE("a greedy placement obeys the rules") {
   std::mt19937 random(5);
   int found = 0;

@@ -37,6 +37,9 @@ struct Collector final : Control {
     repeated = repeated || !by_part.emplace(part, std::move(tally)).second;
   }
 
+  void count_work(std::uint64_t steps) const override { nodes += steps; }
+
+  mutable std::uint64_t nodes = 0;
   Goal goal;
   Tally total;
   std::map<Part, Tally> by_part;

@@ -60,6 +60,11 @@ struct LaneGroup {
   HWY_INLINE void wait() const {}
 };
 
+template <class Function>
+HWY_INLINE void for_each_column(u64 columns, Function function) {
+  for (; columns != 0; columns &= columns - 1) function(lowest_index(columns));
+}
+
 #define QUEENS_LANES HWY_INLINE
 #include "common/lines/relaxation-inl.hpp"
 #undef QUEENS_LANES
@@ -114,6 +119,8 @@ class CpuFrontier final : public Frontier {
     nodes_.insert(nodes_.end(), roots.begin(), roots.end());
     legacies_.resize(nodes_.size(), {cold_.data(), false});
   }
+  size_t size() const override { return nodes_.size(); }
+  int steps_between_looks() const override { return 1; }
   std::span<const Node> nodes() override { return nodes_; }
   void clear() override {
     nodes_.clear();

@@ -67,14 +67,17 @@ class LinesSearch final : public Search {
   Outline outline() const override {
     const Problem& problem = task_.problem;
     // The leaves are finished on the host, and in a loose problem they are much of the work.
-    const double gpu_speedup = proving_.certificate != nullptr ? 0 : looseness(problem, 0) > 60 ? 3 : 30;
+    const double gpu_speedup = proving_.certificate != nullptr ? 0 : looseness(problem, 0) > 60 ? 3 : 60;
+    const double seconds = seconds_of(log_seconds(problem, task_.goal));
+    // Each chunk ends with dozens of steps that cannot fill a card, so a short search is best done as one.
+    const bool is_short = seconds < gpu_speedup;
     return {
         .label = fmt::format("{}, {} queen{}", size_name(problem.size), problem.queens, problem.queens == 1 ? "" : "s"),
         .goal = task_.goal,
         .units = task_.units.count(),
-        .cpu_seconds = seconds_of(log_seconds(problem, task_.goal)),
+        .cpu_seconds = seconds,
         .gpu_speedup = gpu_speedup,
-        .workers_per_gpu = 2,
+        .workers_per_gpu = is_short ? 1 : 2,
         .cpu_chunk_seconds = 0.05,  // lanes stand idle at the end of each
         .check_slack = 4};
   }

@@ -62,7 +62,7 @@ std::optional<Placement> search_alternate_lines(const Problem& problem, int boun
   for (size_t turn = 0; !allowance.over() && !(frontiers.empty() && leaves.empty()); ++turn) {
     if (leaves.empty()) {
       allowance.spent += frontiers[turn % frontiers.size()]->step(bound, leaves);
-      std::erase_if(frontiers, [](const auto& frontier) { return frontier->nodes().empty(); });
+      std::erase_if(frontiers, [](const auto& frontier) { return frontier->size() == 0; });
     }
     for (const Node& leaf : leaves) {
       if (!allowance.over()) finisher.finish(leaf, allowance.found);

@@ -26,7 +26,7 @@ class Batch {
       const int bound = std::min({control_.bound(), best_, task_.board.square_count()});
       if (proof_ != nullptr) proof_->tighten(bound);
       if (const size_t wanted = frontier_.wanted_nodes(); wanted > 0) {
-        deliver_finished();
+        if (frontier_.size() == 0 || ++steps_ % frontier_.steps_between_looks() == 0) deliver_finished();
         if (proof_ != nullptr) proof_->flush();
         if (next_ == parts_.size() && open_.empty()) return;
         open_parts(wanted, bound);
@@ -97,6 +97,7 @@ class Batch {
   ProofWriter* proof_;
   Finisher finisher_;
   u32 next_ = 0;
+  u32 steps_ = 0;              // that were short of nodes
   std::map<u32, Tally> open_;  // by position in parts_
   std::vector<bool> busy_;
   std::vector<Node> leaves_;
