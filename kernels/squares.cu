@@ -168,7 +168,7 @@ DeviceSearch::DeviceSearch(const Rules& rules, std::size_t pieces, std::size_t w
   State& state = *state_;
   const std::size_t candidates = rules.candidates();
   state.rules = rules;
-  state.rules.covers = upload(state.covers, rules.covers, candidates * rules.words);
+  state.rules.covers = upload(state.covers, rules.covers, (candidates + 1) * rules.words);
   state.rules.coverers = upload(state.coverers, rules.coverers, rules.area * rules.candidate_words());
   state.rules.conflicts = upload(state.conflicts, rules.conflicts, candidates * rules.candidate_words());
   state.rules.next = upload(state.next, rules.next, rules.area * direction_count);

@@ -137,6 +137,20 @@ QUEENS_SHARED int branch_by_square(const Rules& rules, Node node, const Gains& g
   return children;
 }
 
+// Some piece still to come must meet a taken one, so those that may will do as children. Returns `limit` without
+// touching `order` unless they are fewer. The pieces are all of one kind, so attacks are mutual.
+QUEENS_SHARED int branch_by_contact(const Rules& rules, Node node, int limit, u16* order) {
+  std::array<u64, max_words> touching{};
+  for_each_bit(node.taken, 0, rules.words, [&](int taken) {
+    for (int word = 0; word < rules.words; ++word)
+      touching[word] |= rules.covers[taken * rules.words + word] & node.alive[word];
+  });
+  if (count_set(node.taken, rules.words) == 0 || count_set(touching.data(), rules.words) >= limit) return limit;
+  int listed = 0;
+  for_each_bit(touching.data(), 0, rules.words, [&](int candidate) { order[listed++] = static_cast<u16>(candidate); });
+  return listed;
+}
+
 // Narrows the node to what may be within the bound. Returns `finished`, or the number of its children, whose candidates
 // it writes to `order`. That needs room for Rules::candidates().
 template <class Gains>
@@ -154,7 +168,8 @@ QUEENS_SHARED int examine(const Rules& rules, Node node, Gains& gains, int bound
 
   const int left = static_cast<int>(node.left[kind]);
   const int highest = reach.highest[kind];
-  const bool any_will_do = left == pieces && !rules.blocking && (left == 1 || rules.conflicts == nullptr);
+  const bool any_will_do =
+      left == pieces && !rules.blocking && !rules.connected && (left == 1 || rules.conflicts == nullptr);
   if (highest == 0 && any_will_do) return finished;
   if (left == 1 && any_will_do && reach.slack == 0 && !rules.most) {
     // With no slack, every choice left for the last piece has the same gain, so any one of them gives the score.
@@ -165,7 +180,8 @@ QUEENS_SHARED int examine(const Rules& rules, Node node, Gains& gains, int bound
     return finished;
   }
   const int needed = rules.most ? 0 : left * highest - reach.slack;
-  const int children = branch_by_gain(rules, node, gains, kind, highest, needed, order);
+  int children = branch_by_gain(rules, node, gains, kind, highest, needed, order);
+  if (rules.connected && rules.kinds == 1) children = branch_by_contact(rules, node, children, order);
   if (!rules.by_square || children < 2 || pieces < 2 || bound > max_bound_by_square) return children;
   return branch_by_square(rules, node, gains, bound, children, order);
 }

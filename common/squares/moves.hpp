@@ -68,8 +68,7 @@ QUEENS_SHARED bool settle(const Rules& rules, Node node) {
   }
   u64 changed = 0;
   for (int word = 0; word < words; ++word) {
-    const int squares = rules.area - 64 * word;
-    const u64 open = ~covered[word] & (squares >= 64 ? ~u64{0} : (u64{1} << squares) - 1);
+    const u64 open = ~covered[word] & rules.targets()[word];
     changed |= open ^ node.open[word];
     node.open[word] = open;
   }

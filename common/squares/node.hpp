@@ -11,9 +11,9 @@
 
 namespace queens::squares {
 
-inline constexpr int max_kinds = 5;
+inline constexpr int max_kinds = 7;
 inline constexpr int max_words = max_side * max_side / 64;
-inline constexpr int max_gain = 4 * max_side - 3;
+inline constexpr int max_gain = 4 * max_side - 3;  // a queen's; it must fit a signed byte
 inline constexpr int max_node_words = max_kinds + max_words + 2 * max_kinds * max_words;
 inline constexpr int direction_count = 16;  // four of a rook, four of a bishop, eight of a knight
 inline constexpr u16 off_board = 0xffff;
@@ -50,9 +50,11 @@ struct Rules {
   bool total = false;
   bool most = false;
   bool blocking = false;   // whether a piece in the way can change a score
+  bool connected = false;  // the host checks that, one placement at a time
   bool by_square = false;  // whether to look for a scarce square to branch on
 
-  // A set of squares per candidate: all that it may cover, or with `most` all that it is sure to.
+  // A set of squares per candidate: all that it may cover, or with `most` all that it is sure to. After the
+  // last comes the set of the targets.
   const u64* covers = nullptr;
   const u64* coverers = nullptr;   // the transpose: a set of candidates per square
   const u64* conflicts = nullptr;  // per candidate, those that a rule bars along with it; null if no rule does
@@ -61,6 +63,7 @@ struct Rules {
   constexpr int candidate_words() const { return kinds * words; }
   constexpr int candidates() const { return 64 * candidate_words(); }
   constexpr int candidate(int of_kind, int square) const { return 64 * words * of_kind + square; }
+  constexpr const u64* targets() const { return covers + candidates() * words; }
   constexpr int node_words() const { return kinds + words + 2 * candidate_words(); }
   // Few kinds make this quicker than a division.
   constexpr int kind_of(int of_candidate) const {

@@ -13,12 +13,20 @@ Options where_options() {
           {"--only", "SET", "The only squares where pieces may stand", false, true}};
 }
 
+Option wall_option() {
+  return {"--wall", "SET", "Squares that take no piece, stop a sliding one, and need no covering", false, true};
+}
+
+Option cover_option() { return {"--cover", "SET", "The only squares that can count as safe", false, true}; }
+
 Where read_where(const Arguments& arguments, Size size, Piece unnamed) {
   const auto list = [&](std::string_view name) { return fmt::format("{}", fmt::join(arguments.all(name), ",")); };
   Where where;
   if (arguments.has("--place")) where.place = parse_placed_pieces(list("--place"), size, unnamed);
   if (arguments.has("--forbid")) where.forbid = parse_squares(list("--forbid"), size);
   if (arguments.has("--only")) where.only = parse_squares(list("--only"), size);
+  if (arguments.has("--wall")) where.wall = parse_squares(list("--wall"), size);
+  if (arguments.has("--cover")) where.cover = parse_squares(list("--cover"), size);
   return where;
 }
 

@@ -8,6 +8,9 @@ namespace queens::cli {
 
 // --place, --forbid and --only.
 Options where_options();
+Option wall_option();
+Option cover_option();
+// Reads those of the five that were given.
 Where read_where(const Arguments& arguments, Size size, Piece unnamed = Piece::queen);
 
 // --total, --torus and --x-ray.

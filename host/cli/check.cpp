@@ -77,14 +77,21 @@ std::vector<Position> read_argument(const Arguments& arguments, std::vector<int>
 CheckedPosition examine(const Position& position, const Arguments& arguments, const std::string& bishops) {
   CheckedPosition checked{position, read_attack_rules(arguments)};
   try {
-    checked.result = check(position.size, position.pieces, checked.rules);
-    if (arguments.has("--attacks")) checked.attacks = count_attacks(position.size, position.pieces, checked.rules);
+    checked.where = read_where(arguments, position.size);
+    checked.result = check(position.size, position.pieces, checked.rules, checked.where);
+    if (arguments.has("--attacks"))
+      checked.attacks = count_attacks(position.size, position.pieces, checked.rules, checked.where);
   } catch (const InputError& error) {
     throw InputError(fmt::format("line {}: {}", position.line, error.what()));
   }
   const CheckResult& result = checked.result;
   if (arguments.has("--independent")) checked.verdicts.emplace_back("independent", result.attacking_pairs == 0);
   if (arguments.has("--quadrants")) checked.verdicts.emplace_back("quadrants", result.queen_per_quadrant);
+  if (arguments.has("--connected")) {
+    if (!result.connected)
+      throw InputError(fmt::format("--connected needs a board with sides up to {}", longest_detailed_side));
+    checked.verdicts.emplace_back("connected", *result.connected);
+  }
   if (!bishops.empty())
     checked.verdicts.emplace_back("bishops " + bishops, result.bishops_share_colour == (bishops == "same"));
   return checked;
@@ -93,11 +100,12 @@ CheckedPosition examine(const Position& position, const Arguments& arguments, co
 void run_check(const Arguments& arguments) {
   const std::string format = arguments.choice("--format", {"text", "json", "fen", "grid", "svg"});
   const std::string bishops = arguments.has("--bishops") ? arguments.choice("--bishops", {"opposite", "same"}) : "";
-  for (const char* const option :
-       {"--attacks", "--independent", "--quadrants", "--bishops", "--total", "--torus", "--x-ray"}) {
+  for (const char* const option : {"--attacks", "--independent", "--quadrants", "--bishops", "--total", "--torus",
+                                   "--x-ray", "--connected", "--wall", "--cover"}) {
     const bool shows =
         format == "text" || format == "json" ||
-        (format == "svg" && std::string_view("--total --torus --x-ray").find(option) != std::string::npos);
+        (format == "svg" &&
+         std::string_view("--total --torus --x-ray --wall --cover --attacks").find(option) != std::string::npos);
     if (arguments.has(option) && !shows) throw InputError(fmt::format("--format {} cannot show {}", format, option));
   }
   std::vector<int> captions;
@@ -122,8 +130,9 @@ void run_check(const Arguments& arguments) {
     if (format == "json") fmt::print("{}\n", to_json(examine(position, arguments, bishops)));
     if (format == "text") fmt::print("{}{}", gap, check_text(examine(position, arguments, bishops), colour));
     if (format == "svg") {
-      const CheckResult result = examine(position, arguments, bishops).result;
-      pictures.push_back({size, position.pieces, result.safe_squares, fmt::format("{} safe", result.safe)});
+      const CheckedPosition checked = examine(position, arguments, bishops);
+      pictures.push_back({size, position.pieces, checked.result.safe_squares,
+                          fmt::format("{} safe", checked.result.safe), checked.where, checked.attacks});
     }
   }
   if (format == "svg") fmt::print("{}", svg(pictures));
@@ -142,7 +151,10 @@ Command check_command() {
                  {"--lines", "together|apart", "Whether lists on several lines are one position, or one each"},
                  {"--attacks", "", "Also show how many piece lines cross each square, ignoring blocking"}},
                 attack_rule_options(),
-                {{"--independent", "", "Also say whether no piece attacks another"},
+                {wall_option(),
+                 cover_option(),
+                 {"--connected", "", "Also say whether the pieces form one group under attack"},
+                 {"--independent", "", "Also say whether no piece attacks another"},
                  {"--quadrants", "", "Also say whether there are four queens, one in each quarter"},
                  {"--bishops", "opposite|same", "Also say whether there are two bishops, on such colours"},
                  {"--format", "text|json|fen|grid|svg", "A report, or the positions written another way"}}}),

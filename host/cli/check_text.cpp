@@ -39,7 +39,7 @@ std::string check_text(const CheckedPosition& checked, bool colour) {
       "Read {} on {} ({}, line {}){}\n", fmt::join(census, ", "), size_name(size), notation, line,
       named(pieces, pieces.size(), [&](PlacedPiece at) { return static_cast<char>(at.piece) + square(at.square); }));
   if (std::max(size.rows, size.columns) <= longest_drawn_side)
-    text += board_text({size, pieces, result.safe_squares}, colour);
+    text += board_text({size, pieces, result.safe_squares, "", checked.where}, colour);
   text += counted(result.safe, "safe square") + named(result.safe_squares, result.safe, square) + '\n';
   text += counted(result.attacking_pairs, "attacking pair") +
           named(result.pairs, result.attacking_pairs,

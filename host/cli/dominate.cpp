@@ -29,7 +29,8 @@ void read_display(const Arguments& arguments, bool is_sweep, DominateProblem& pr
   const bool has_details = format == "json" || (format == "text" && !is_sweep);
   const bool has_boards = has_details || (!is_sweep && format != "csv" && format != "bfile");
   for (const std::string_view option : {"--show", "--every-placement", "--attacks"}) {
-    if (!arguments.has(option) || (option == "--attacks" ? has_details : has_boards)) continue;
+    if (!arguments.has(option) || (option == "--attacks" ? has_details || (format == "svg" && !is_sweep) : has_boards))
+      continue;
     throw InputError(fmt::format("--format {} has no place for what {} shows", format, option));
   }
   if (format == "svg" && !is_sweep) problem.show = boards_on_a_sheet;
@@ -48,18 +49,13 @@ DominateProblem read_common(const Arguments& arguments, bool is_sweep) {
   refuse_together(arguments, "--pieces", "--piece", "--pieces gives the pieces, and --piece asks how few are enough");
   DominateProblem problem;
   if (arguments.has("--pieces")) problem.pieces = parse_pieces(arguments.text("--pieces"));
-  if (arguments.has("--piece")) {
-    const std::string& letter = arguments.text("--piece");
-    if (letter.size() != 1)
-      throw InputError(
-          fmt::format("--piece must be one letter from {}, not '{}'", letters_of(pieces_by_rank()), letter));
-    problem.piece = parse_piece(letter[0]);
-  }
+  if (arguments.has("--piece")) problem.piece = piece_named(arguments.text("--piece"));
   if (arguments.has("--max-safe")) problem.max_safe = static_cast<int>(arguments.integer("--max-safe", 0, INT_MAX));
   problem.first = arguments.has("--first");
   problem.attack = read_attack_rules(arguments);
   problem.independent = arguments.has("--independent");
   problem.quadrants = arguments.has("--quadrants");
+  problem.connected = arguments.has("--connected");
   problem.most = arguments.has("--most");
   if (arguments.has("--bishops")) problem.bishops = bishops_named(arguments.choice("--bishops", {"opposite", "same"}));
   if (arguments.has("--method")) problem.method = dominate_method_named(arguments.text("--method"));
@@ -140,15 +136,17 @@ Options shared_options() {
         {"--first", "", "Prove the best and give one placement, without counting"},
         {"--independent", "", "No piece may attack another"},
         {"--quadrants", "", "Exactly four queens, one in each quarter of an even board"},
+        {"--connected", "", "The pieces must form one group under attack"},
         {"--most", "", "Leave as many safe squares as possible"},
         {"--bishops", "opposite|same", "The colours of the squares under the two bishops"}},
        attack_rule_options(),
        where_options(),
+       {wall_option(), cover_option()},
        {{"--certificate", "FILE", "Write a proof of the answer, for `queens verify`; with - the answer goes to stderr"},
         {"--show", "M|all", "How many boards to show; the default is 3, or 120 on an SVG sheet"},
         {"--every-placement", "", "Show each rotation and reflection, not one board for a class"},
         {"--attacks", "", "Show how many piece lines cross each square"},
-        {"--method", "lines|squares|reference", "The default is the faster for the problem"}}});
+        {"--method", "lines|prices|squares|reference", "The default is the faster for the problem"}}});
 }
 
 }  // namespace
@@ -160,7 +158,7 @@ Command dominate_command() {
       "classes",
       join({{{"SIZE", "", "8, 5x12 (rows x columns), or a range such as 8..16", true},
              {"--queens", "K", "This many queens, placed ones included; n is the board's shorter side"},
-             {"--piece", "LETTER", "Find how few of this piece are enough; the default is Q"}},
+             {"--piece", "PIECE", "Find how few of this piece are enough; the default is Q"}},
             shared_options(),
             {{"--format", "text|json|csv|bfile|grid|fen|svg", "How to print the result"},
              {"--value", "number|safe|placements|classes", "The quantity in a b-file"}},
@@ -175,7 +173,7 @@ Command sweep_command() {
           "  Fewest safe squares (placements/classes)\n  board  4 queens\n  8x8    2 (64/8)",
           join({{{"--size", "SIZES", "A range such as 4..16, or one board", true},
                  {"--queens", "RANGE", "The numbers of pieces, such as 1..8"},
-                 {"--piece", "LETTER", "The piece that --queens counts; the default is Q"},
+                 {"--piece", "PIECE", "The piece that --queens counts; the default is Q"},
                  {"--cell-time-limit", "TIME", "Show a cell that takes longer as a bound, and go on: 30s, 10m"}},
                 shared_options(),
                 {{"--format", "text|json|csv|svg", "How to print the cells; svg is a heat map"}},

@@ -61,7 +61,7 @@ void print_report(const DominateResult& result, bool colour) {
 
 const char* const dominate_csv_header =
     "rows,columns,pieces,number,complete,safe,placements,classes,safe_at_most,safe_at_least,rules,method,backend,"
-    "seconds,piece,place,forbid,only";
+    "seconds,piece,place,forbid,only,wall,cover";
 
 std::string csv_line(const DominateResult& result) {
   const DominateProblem& problem = result.problem;

@@ -28,7 +28,7 @@ bool lists_classes(const Arguments& arguments, const CountProblem& problem) {
 }
 
 constexpr std::string_view csv_header =
-    "rows,columns,queens,torus,complete,solutions,classes,method,backend,seconds,place,forbid,only";
+    "rows,columns,queens,torus,complete,solutions,classes,method,backend,seconds,place,forbid,only,wall,cover";
 
 std::string csv_line(const CountResult& result) {
   const CountProblem& problem = result.problem;

@@ -43,7 +43,8 @@ std::optional<double> parse_clock_time(const std::string& text) {
     const auto [rest, error] = std::from_chars(at, end, value);
     if (error != std::errc() || (rest != end && *rest != (field == 0 ? '-' : ':'))) return std::nullopt;
     seconds += value * scales.at(field);
-    if ((at = rest) == end) return seconds > 0 ? std::optional(seconds) : std::nullopt;
+    at = rest;
+    if (at == end) return seconds > 0 ? std::optional(seconds) : std::nullopt;
   }
 }
 

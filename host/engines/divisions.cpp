@@ -30,6 +30,10 @@ namespace lines {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, unit_depth, depth)
 }  // namespace lines
 
+namespace prices {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, units, nodes)
+}  // namespace prices
+
 // There may be tens of thousands of these, so each is a plain list.
 namespace squares {
 
@@ -69,10 +73,12 @@ Division division_from(const std::string& text) try {
 template std::string division_text(const split::Division&);
 template std::string division_text(const backtrack::Division&);
 template std::string division_text(const lines::Division&);
+template std::string division_text(const prices::Division&);
 template std::string division_text(const squares::Division&);
 template split::Division division_from(const std::string&);
 template backtrack::Division division_from(const std::string&);
 template lines::Division division_from(const std::string&);
+template prices::Division division_from(const std::string&);
 template squares::Division division_from(const std::string&);
 
 }  // namespace queens

@@ -70,6 +70,8 @@ struct Lines final : DividerOf<DominateProblem> {
         std::ranges::all_of(posed.where.place, is_queen, &PlacedPiece::piece);
     if (!queens_only) return "it takes only queens";
     if (posed.attack.torus) return "it does not take `torus`";
+    if (posed.connected) return "it does not take `connected`";
+    if (!posed.where.wall.empty() || posed.where.cover) return "it does not take `wall` or `cover`";
     if (posed.most) return "it does not take `most`";
     if (posed.quadrants) return "it does not take `quadrants`";
     return lines::why_not(for_lines(posed));
@@ -83,6 +85,25 @@ struct Lines final : DividerOf<DominateProblem> {
   }
 };
 
+struct Prices final : DividerOf<DominateProblem> {
+  using DividerOf::DividerOf;
+  static constexpr auto why_not = prices::why_not;
+  double guess(int bound, double /*to_beat*/) override {
+    if (bound > 0) return std::numeric_limits<double>::infinity();
+    if (!seconds_) seconds_ = prices::guess_seconds(problem, tuning.prices, poll);
+    return *seconds_;
+  }
+  std::string divide(const SearchRecipe& /*search*/) override {
+    return division_text(prices::divide(problem, tuning.prices, poll));
+  }
+  static std::unique_ptr<Search> make(const DominateProblem& posed, const SearchRecipe& recipe) {
+    return prices::make_search(posed, recipe.goal, division_from<prices::Division>(recipe.division));
+  }
+
+ private:
+  std::optional<double> seconds_;
+};
+
 std::optional<std::string> why_too_large(const DominateProblem& posed) {
   if (std::max(posed.size.rows, posed.size.columns) <= max_side) return {};
   return fmt::format("it takes boards with sides up to {}", max_side);
@@ -90,7 +111,16 @@ std::optional<std::string> why_too_large(const DominateProblem& posed) {
 
 struct Squares final : DividerOf<DominateProblem> {
   using DividerOf::DividerOf;
-  static constexpr auto why_not = why_too_large;
+  static std::optional<std::string> why_not(const DominateProblem& posed) {
+    // Her gain must fit where a queen's does.
+    constexpr int amazon_side = max_side - 2;
+    const bool amazons =
+        std::ranges::count(posed.pieces, Piece::amazon) > 0 || (posed.pieces.empty() && posed.piece == Piece::amazon);
+    if (amazons && std::max(posed.size.rows, posed.size.columns) > amazon_side) {
+      return fmt::format("it takes amazons on boards with sides up to {}", amazon_side);
+    }
+    return why_too_large(posed);
+  }
   double guess(int bound, double to_beat) override {
     if (std::isinf(to_beat) || (sampler_ && sampler_->bound() == bound)) return sampler(bound).seconds();
     const double rough = squares::Sampler::rough_seconds(tables(), bound, tuning.squares, poll);
@@ -142,7 +172,7 @@ constexpr Engine<Problem> entry(std::string_view name) {
 
 constexpr std::array count_engines{entry<Split, CountProblem>("split"), entry<Backtrack, CountProblem>("backtrack"),
                                    entry<CountReference, CountProblem>("reference")};
-constexpr std::array dominate_engines{entry<Lines, DominateProblem>("lines"),
+constexpr std::array dominate_engines{entry<Lines, DominateProblem>("lines"), entry<Prices, DominateProblem>("prices"),
                                       entry<Squares, DominateProblem>("squares"),
                                       entry<DominateReference, DominateProblem>("reference")};
 

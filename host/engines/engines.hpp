@@ -9,6 +9,7 @@
 
 #include "host/engines/backtrack/backtrack.hpp"
 #include "host/engines/lines/lines.hpp"
+#include "host/engines/prices/prices.hpp"
 #include "host/engines/split/split.hpp"
 #include "host/engines/squares/division.hpp"
 #include "host/search/recipe.hpp"
@@ -22,6 +23,7 @@ struct Tuning {
   split::Tuning split;
   backtrack::Tuning backtrack;
   lines::Tuning lines;
+  prices::Tuning prices;
   squares::Tuning squares;
 
   // A placed queen takes a level off the backtracking tree, but only thins the split's lists.
@@ -40,7 +42,8 @@ struct Tuning {
 class Divider {
  public:
   virtual ~Divider() = default;
-  // Seconds for one core, to a factor of a few. Where that is far above `to_beat`, it may be rougher still.
+  // Seconds for one core, to a factor of a few. Where that is far above `to_beat`, it may be rougher still. It
+  // is infinite for a bound that the engine cannot take.
   virtual double guess(int bound, double to_beat) = 0;
   // The division for a recipe that has the rest filled in.
   virtual std::string divide(const SearchRecipe& search) = 0;

@@ -24,7 +24,7 @@ bool all_queens(const Placement& pieces) {
   return std::ranges::all_of(pieces, [](PlacedPiece placed) { return placed.piece == Piece::queen; });
 }
 
-Placement validated(Size size, Placement pieces, AttackRules rules) {
+Placement validated(Size size, Placement pieces, AttackRules rules, const Where& where) {
   if (std::min(size.rows, size.columns) < 1 || std::max(size.rows, size.columns) > longest_checked_side) {
     throw InputError(
         fmt::format("a board's sides must be from 1 to {}, not {}", longest_checked_side, size_name(size)));
@@ -39,6 +39,14 @@ Placement validated(Size size, Placement pieces, AttackRules rules) {
   }
   if (const auto twice = std::ranges::adjacent_find(pieces, {}, &PlacedPiece::square); twice != pieces.end()) {
     throw InputError(fmt::format("two pieces stand on {}", square_name(twice->square, size)));
+  }
+  const auto off_board = [&](Square square) { return !size.contains(square); };
+  if (std::ranges::any_of(where.wall, off_board) || (where.cover && std::ranges::any_of(*where.cover, off_board))) {
+    throw InputError(fmt::format("a square of `wall` or `cover` is off the {} board", size_name(size)));
+  }
+  for (const Square wall : where.wall) {
+    if (!std::ranges::binary_search(pieces, wall, {}, &PlacedPiece::square)) continue;
+    throw InputError(fmt::format("a piece stands on the wall {}", square_name(wall, size)));
   }
   return pieces;
 }
@@ -146,32 +154,35 @@ class LargeBoard {
 
 }  // namespace
 
-CheckResult check(Size size, const Placement& pieces, AttackRules rules) {
-  const Placement sorted = validated(size, pieces, rules);
+CheckResult check(Size size, const Placement& pieces, AttackRules rules, const Where& where) {
+  const Placement sorted = validated(size, pieces, rules, where);
   CheckResult result;
   if (is_detailed(size)) {
-    result.safe_squares = reference::safe_squares(size, sorted, rules);
+    result.safe_squares = reference::safe_squares(size, sorted, rules, where);
     result.safe = result.safe_squares.size();
-    result.pairs = reference::attacking_pairs(size, sorted, rules);
+    result.pairs = reference::attacking_pairs(size, sorted, rules, where);
     result.attacking_pairs = result.pairs.size();
+    result.connected = result.pairs.size() + 1 >= sorted.size() && reference::is_connected(size, sorted, rules, where);
+  } else if (!where.wall.empty() || where.cover) {
+    throw InputError(fmt::format("`wall` and `cover` need a board with sides up to {}", longest_detailed_side));
   } else if (all_queens(sorted)) {
     result = LargeBoard(size, sorted, rules).result();
   } else {
     throw InputError(fmt::format("a board with a side past {} may hold only queens", longest_detailed_side));
   }
-  result.solves_queens =
-      size.is_square() && std::ssize(sorted) == size.rows && all_queens(sorted) && result.attacking_pairs == 0;
+  result.solves_queens = where.wall.empty() && size.is_square() && std::ssize(sorted) == size.rows &&
+                         all_queens(sorted) && result.attacking_pairs == 0;
   result.dominates = result.safe == 0;
   note_arrangement(size, sorted, result);
   return result;
 }
 
-std::vector<int> count_attacks(Size size, const Placement& pieces, AttackRules rules) {
+std::vector<int> count_attacks(Size size, const Placement& pieces, AttackRules rules, const Where& where) {
   if (!is_detailed(size)) {
     throw InputError(fmt::format("attacks are counted only on boards with sides up to {}", longest_detailed_side));
   }
   std::vector<int> counts;
-  for (const auto& row : reference::lines_crossing(size, validated(size, pieces, rules), rules)) {
+  for (const auto& row : reference::lines_crossing(size, validated(size, pieces, rules, where), rules, where)) {
     counts.insert(counts.end(), row.begin(), row.end());
   }
   return counts;

@@ -36,12 +36,12 @@ int most_worth_trying(const DominateProblem& problem) {
   }
   AttackRules unblocked = problem.attack;
   unblocked.x_ray = true;
-  if (std::ssize(reference::safe_squares(size, full, unblocked)) > *problem.max_safe) return -1;
+  if (std::ssize(reference::safe_squares(size, full, unblocked, problem.where)) > *problem.max_safe) return -1;
   const auto room = static_cast<int>(full.size() - problem.where.place.size());
   if (!problem.independent) return room;
   // Each independent piece is safe under `total`, and each needs a line of its own if it slides.
   if (problem.attack.total) return std::min(room, *problem.max_safe);
-  const u16 slides = row_of(problem.piece).slides;
+  const u16 slides = problem.where.wall.empty() ? row_of(problem.piece).slides : 0;
   if ((slides & straight_steps) == straight_steps) return std::min({room, size.rows, size.columns});
   return (slides & diagonal_steps) != 0 ? std::min(room, size.rows + size.columns - 1) : room;
 }

@@ -14,7 +14,7 @@
 namespace queens {
 namespace {
 
-// A finisher must stand on an allowed square, and keep the pieces independent if they have to be.
+// A finisher is one of the lesser pieces of chess. It must stand on an allowed square, and keep the rules.
 std::vector<PlacedPiece> finishers_of(const DominateProblem& problem, const DominateBoard& board) {
   const Size size = problem.size;
   std::vector<PlacedPiece> finishers;
@@ -25,14 +25,14 @@ std::vector<PlacedPiece> finishers_of(const DominateProblem& problem, const Domi
   const WideSquareSet allowed = wide_allowed_squares(size, problem.where);
   Placement extended = board.placement;
   extended.emplace_back();
-  std::vector<Piece> kinds = all_pieces();
-  std::erase(kinds, Piece::queen);
-  std::ranges::sort(kinds);
-  for (const Piece piece : kinds) {
+  for (const Piece piece : {Piece::bishop, Piece::king, Piece::knight, Piece::rook}) {
     for (const Square square : board.safe_squares) {
       extended.back() = {square, piece};
-      if (!allowed.contains(square) || !reference::safe_squares(size, extended, problem.attack).empty()) continue;
-      if (problem.independent && !reference::attacking_pairs(size, extended, problem.attack).empty()) continue;
+      if (!allowed.contains(square) || !reference::safe_squares(size, extended, problem.attack, problem.where).empty())
+        continue;
+      if (problem.independent && !reference::attacking_pairs(size, extended, problem.attack, problem.where).empty())
+        continue;
+      if (problem.connected && !reference::is_connected(size, extended, problem.attack, problem.where)) continue;
       finishers.push_back(extended.back());
     }
   }
@@ -44,9 +44,11 @@ DominateBoard judged(const DominateProblem& problem, const Placement& placement,
     throw Mismatch(fmt::format("{}: the search says that {} is legal and leaves {} safe, but the reference disagrees",
                                search_label(problem), fen(problem.size, placement), score_or_safe(problem, score)));
   }
-  DominateBoard board{placement, reference::safe_squares(problem.size, placement, problem.attack), orbit};
+  DominateBoard board{placement, reference::safe_squares(problem.size, placement, problem.attack, problem.where),
+                      orbit};
   board.finishers = finishers_of(problem, board);
-  if (problem.attacks) board.attacks = reference::lines_crossing(problem.size, placement, problem.attack);
+  if (problem.attacks)
+    board.attacks = reference::lines_crossing(problem.size, placement, problem.attack, problem.where);
   return board;
 }
 
@@ -75,7 +77,7 @@ DominateCounts counts_of(const DominateProblem& problem, const Bucket& bucket, C
 
 void fill_answer(const DominateProblem& problem, const Tally& tally, Count denominator, std::size_t kept,
                  const Poll& poll, DominateResult& result) {
-  const SymmetryGroup group = symmetries_keeping(problem.size, problem.where);
+  const SymmetryGroup group = symmetries_of(problem);
   if (!tally.by_score.empty()) result.safe = score_or_safe(problem, tally.by_score.begin()->first);
   DominateCounts total;
   bool skips_boards = false;

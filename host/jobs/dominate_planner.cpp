@@ -99,6 +99,8 @@ class DominatePlanner {
     const int loosest = loosest_bound();
     if (loosest < 0) return {};
     std::vector<int> all{loosest};
+    // `prices` takes no other bound, and is far the quickest there.
+    if (!counts_all() && loosest > 0 && options_[0].engine == "prices") return {loosest, 0};
     if (counts_all() || options_[0].engine != "lines") return all;
     double seconds = choose(loosest).seconds;
     for (int bound = loosest - 1; bound >= 0 && seconds >= tuning_.bound_ratio * tuning_.negligible_seconds; --bound) {
@@ -172,13 +174,16 @@ double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const
 void require_method_applies(const DominateProblem& problem) {
   const auto why_not = [&](std::string_view name) { return engine_named(problem, name).why_not(problem); };
   if (why_not("lines") && why_not("squares")) {
-    throw InputError(
-        fmt::format("only `method` lines takes a side of more than {}, and {}", max_side, *why_not("lines")));
+    throw InputError(fmt::format("no method applies: not squares, since {}, nor lines, since {}", *why_not("squares"),
+                                 *why_not("lines")));
   }
   if (problem.method == DominateMethod::automatic) return;
+  if (problem.method == DominateMethod::prices && problem.max_safe.value_or(problem.pieces.empty() ? 0 : 1) != 0) {
+    throw InputError("`method` prices finds only placements with no safe square; give `max_safe` 0");
+  }
   if (const auto why = why_not(name_of(problem.method))) {
     throw InputError(fmt::format("`method` {} does not apply, since {}; use `method` {}", name_of(problem.method), *why,
-                                 problem.method == DominateMethod::lines ? "squares" : "lines"));
+                                 why_not("squares") ? "lines" : "squares"));
   }
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
+#include "host/model/pieces.hpp"
 #include "host/model/where.hpp"
 #include "queens/errors.hpp"
 #include "queens/notation.hpp"
@@ -12,7 +14,7 @@
 namespace queens {
 namespace {
 
-constexpr std::array<std::string_view, 4> method_names{"auto", "lines", "squares", "reference"};
+constexpr std::array<std::string_view, 5> method_names{"auto", "lines", "squares", "reference", "prices"};
 constexpr std::array<std::string_view, 3> bishops_names{"any", "opposite", "same"};
 
 void require(bool holds, const std::string& message) {
@@ -54,6 +56,8 @@ void check_rules(const DominateProblem& problem) {
           "`bishops` has no meaning on an odd torus, where every diagonal has both colours");
   require(!problem.most || !problem.pieces.empty(), "`most` needs the pieces: give `queens` or `pieces`");
   require(!problem.most || !problem.max_safe, "`most` looks for many safe squares, so it does not go with `max_safe`");
+  require(!problem.connected || !problem.independent,
+          "`connected` pieces attack each other, so they are not `independent`");
   require(problem.max_safe.value_or(0) >= 0, "`max_safe` cannot be negative");
   require(!problem.first || !problem.every_placement,
           "`first` gives one board, so it does not go with `every_placement`");
@@ -67,7 +71,7 @@ std::string_view name_of(Bishops bishops) { return bishops_names.at(static_cast<
 DominateMethod dominate_method_named(std::string_view name) {
   const auto* const found = std::ranges::find(method_names, name);
   require(found != method_names.end(),
-          fmt::format("`method` must be lines, squares or reference here, not '{}'", name));
+          fmt::format("`method` must be lines, prices, squares or reference here, not '{}'", name));
   return static_cast<DominateMethod>(found - method_names.begin());
 }
 
@@ -87,6 +91,8 @@ DominateProblem checked(DominateProblem problem, bool is_cell) {
   problem.pieces = strongest_first(problem.pieces);
   std::ranges::sort(problem.where.place);
   sort_squares(problem.where.forbid);
+  sort_squares(problem.where.wall);
+  if (problem.where.cover) sort_squares(*problem.where.cover);
   if (problem.where.only) sort_squares(*problem.where.only);
   if (problem.first) problem.show = std::min<size_t>(problem.show, 1);
   return problem;
@@ -94,6 +100,12 @@ DominateProblem checked(DominateProblem problem, bool is_cell) {
 
 std::string search_label(const DominateProblem& problem) {
   return fmt::format("{}, {}", size_name(problem.size), pieces_name(problem.pieces));
+}
+
+SymmetryGroup symmetries_of(const DominateProblem& problem) {
+  SymmetryGroup group = symmetries_keeping(problem.size, problem.where);
+  for (const Piece piece : std::set(problem.pieces.begin(), problem.pieces.end())) group = keeping_moves(group, piece);
+  return group;
 }
 
 bool fits(const DominateProblem& problem) {

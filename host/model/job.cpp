@@ -77,6 +77,7 @@ void for_each_flag(auto& problem, auto visit) {
   visit("independent", problem.independent);
   visit("quadrants", problem.quadrants);
   visit("most", problem.most);
+  visit("connected", problem.connected);
   visit("every_placement", problem.every_placement);
   visit("attacks", problem.attacks);
 }
@@ -98,6 +99,8 @@ json entry_for(const DominateProblem& problem) {
   }
   if (!problem.where.forbid.empty()) entry["forbid"] = names_of(problem.where.forbid, problem.size);
   if (problem.where.only) entry["only"] = names_of(*problem.where.only, problem.size);
+  if (!problem.where.wall.empty()) entry["wall"] = names_of(problem.where.wall, problem.size);
+  if (problem.where.cover) entry["cover"] = names_of(*problem.where.cover, problem.size);
   return entry;
 }
 
@@ -116,7 +119,17 @@ DominateProblem dominate_problem_in(const json& entry) {
   }
   if (entry.contains("forbid")) problem.where.forbid = squares_named(text("forbid"), problem.size);
   if (entry.contains("only")) problem.where.only = squares_named(text("only"), problem.size);
+  if (entry.contains("wall")) problem.where.wall = squares_named(text("wall"), problem.size);
+  if (entry.contains("cover")) problem.where.cover = squares_named(text("cover"), problem.size);
   return problem;
+}
+
+// A rule that this version passed over would make it another problem.
+void require_known_keys(const json& stored, const json& understood) {
+  for (const auto& [key, value] : stored.items()) {
+    if (!understood.contains(key))
+      throw InputError("the journal's job has '" + key + "', and needs a newer version of queens");
+  }
 }
 
 auto read_job(const Job& job, auto read) {
@@ -157,7 +170,8 @@ std::string describe(const DominateRequest& request) {
 std::vector<CountProblem> count_problems(const Job& job) {
   return read_job(job, [](const json& entries) {
     std::vector<CountProblem> problems;
-    for (const json& entry : entries) problems.push_back(checked(count_problem_in(entry)));
+    for (const json& entry : entries)
+      require_known_keys(entry, entry_for(problems.emplace_back(checked(count_problem_in(entry)))));
     return problems;
   });
 }
@@ -167,6 +181,7 @@ DominateRequest dominate_request(const Job& job) {
     DominateRequest request;
     for (const json& entry : description.at("problems")) {
       request.problems.push_back(checked(dominate_problem_in(entry), job.command == "sweep"));
+      require_known_keys(entry, entry_for(request.problems.back()));
     }
     if (description.contains("cell_time_limit")) request.cell_time_limit = description["cell_time_limit"].get<double>();
     return request;

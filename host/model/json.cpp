@@ -20,6 +20,8 @@ void add_where(const Where& where, Size size, bool letters, Json& line) {
   if (!where.place.empty()) line["place"] = names(where.place, size, letters);
   if (!where.forbid.empty()) line["forbid"] = names(where.forbid, size);
   if (where.only) line["only"] = names(*where.only, size);
+  if (!where.wall.empty()) line["wall"] = names(where.wall, size);
+  if (where.cover) line["cover"] = names(*where.cover, size);
 }
 
 Json board_json(const DominateBoard& board, Size size) {
@@ -47,6 +49,7 @@ void add_rules(const DominateProblem& problem, Json& line) {
   if (problem.bishops != Bishops::any) line["bishops"] = name_of(problem.bishops);
   if (problem.max_safe) line["max_safe"] = *problem.max_safe;
   if (problem.pieces.empty()) line["piece"] = letters_of({problem.piece});
+  if (problem.connected) line["connected"] = true;
   if (problem.first) line["first"] = true;
   add_where(problem.where, problem.size, /*letters=*/true, line);
 }
@@ -143,6 +146,8 @@ std::string to_json(const CheckedPosition& checked) {
       result.safe > result.safe_squares.size() || result.attacking_pairs > result.pairs.size());
   text += fmt::format(R"(,"solves_queens":{},"dominates":{},"total":{},"torus":{},"x_ray":{})", result.solves_queens,
                       result.dominates, checked.rules.total, checked.rules.torus, checked.rules.x_ray);
+  if (!checked.where.wall.empty()) text += R"(,"wall":)" + json_list(checked.where.wall, square);
+  if (checked.where.cover) text += R"(,"cover":)" + json_list(*checked.where.cover, square);
   for (const auto& [rule, kept] : checked.verdicts)
     text += fmt::format(R"(,"keeps_{}":{})", rule.substr(0, rule.find(' ')), kept);
   for (auto row = checked.attacks.begin(); row != checked.attacks.end(); row += size.columns) {

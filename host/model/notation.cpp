@@ -175,9 +175,18 @@ std::vector<Square> parse_squares(std::string_view text, Size size) {
     } else if (item == "border") {
       for (const int row : {0, bottom}) add_rectangle({row, 0}, {row, right}, squares);
       for (const int column : {0, right}) add_rectangle({0, column}, {bottom, column}, squares);
+    } else if (item == "corners") {
+      squares.insert(squares.end(), {{0, 0}, {0, right}, {bottom, 0}, {bottom, right}});
+    } else if (item == "black" || item == "white") {
+      for (int row = 0; row <= bottom; ++row) {
+        for (int column = (bottom - row + (item == "black" ? 0 : 1)) % 2; column <= right; column += 2)
+          squares.push_back({row, column});
+      }
     } else if (std::ranges::all_of(item, is_letter)) {
-      throw InputError(fmt::format(
-          "'{}' is not a set; use diagonal, border, a square such as d4, or a rectangle such as a1:d4", item));
+      throw InputError(
+          fmt::format("'{}' is not a set; use diagonal, border, corners, black, white, a square such as d4, or a "
+                      "rectangle such as a1:d4",
+                      item));
     } else {
       const size_t colon = item.find(':');
       const Square first = parse_square(item.substr(0, colon), size);
@@ -195,10 +204,12 @@ std::vector<PlacedPiece> parse_placed_pieces(std::string_view text, Size size, P
   const std::pair<size_t, std::string_view> last_file{last_name.size(), last_name};
   std::vector<PlacedPiece> pieces;
   for (const std::string_view item : list_items(text)) {
-    // No piece's letter is an a. On a board wide enough to have it, `bc3` is a square, and the bishop needs a capital.
+    // On a board wide enough to have it, `bc3` is a square, and the bishop needs a capital. The amazon always does, and
+    // `AD4` is a square too.
     const std::string_view letters(item.begin(), std::ranges::find_if_not(item, is_letter));
     const bool is_file = item[0] >= 'a' && std::pair(letters.size(), letters) <= last_file;
-    const bool named = item.size() > 2 && letters.size() > 1 && item[0] != 'a' && item[0] != 'A' && !is_file;
+    const bool named =
+        item.size() > 2 && letters.size() > 1 && item[0] != 'a' && !(item[0] == 'A' && item[1] <= 'Z') && !is_file;
     pieces.push_back({parse_square(item.substr(named ? 1 : 0), size), named ? parse_piece(item[0]) : unnamed});
   }
   return pieces;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "queens/errors.hpp"
 #include "queens/notation.hpp"
@@ -17,13 +18,42 @@ std::vector<Piece> all_pieces() {
 
 std::vector<Piece> pieces_by_rank() {
   std::vector<Piece> all = all_pieces();
-  std::ranges::stable_partition(all, [](Piece piece) { return piece == Piece::king; });
+  std::ranges::stable_sort(all, {},
+                           [](Piece piece) { return std::string_view("KQRBN").find(static_cast<char>(piece)); });
   return all;
 }
 
 Piece parse_piece(char letter) {
   if (const PieceRow* const row = row_for_letter(letter)) return row->piece;
   throw InputError(fmt::format("'{}' is not a piece; use one of {}", letter, letters_of(pieces_by_rank())));
+}
+
+Piece piece_named(std::string_view name) {
+  if (name.size() == 1) return parse_piece(name[0]);
+  std::string plain;
+  for (const char letter : name) {
+    if (letter != '-') plain += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  if (plain.ends_with('s')) plain.pop_back();
+  if (plain == "superqueen") return Piece::amazon;
+  for (const PieceRow& row : piece_table) {
+    std::string known(row.name);
+    std::erase(known, '-');
+    if (plain == known) return row.piece;
+  }
+  throw InputError(fmt::format("'{}' is not a piece; use one of {}, or its name", name, letters_of(pieces_by_rank())));
+}
+
+SymmetryGroup keeping_moves(SymmetryGroup group, Piece piece) {
+  const u16 moves = row_of(piece).slides | row_of(piece).leaps;
+  for (u8 symmetry = 0; symmetry < symmetry_count; ++symmetry) {
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      // On a board of one square, a symmetry acts on a step as on a vector.
+      const auto moved = std::ranges::find(steps, image(steps[step], Symmetry{symmetry}, {1, 1})) - steps.begin();
+      if ((moves >> step & 1) != (moves >> moved & 1)) group.members &= ~(1U << symmetry);
+    }
+  }
+  return group;
 }
 
 const PieceRow& row_of(Piece piece) {

@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-#include "common/bits.hpp"
+#include "common/symmetry.hpp"
 #include "queens/board.hpp"
 
 namespace queens {
@@ -29,6 +29,7 @@ inline constexpr std::array<Square, 16> steps{{{0, 1},
                                                {-2, 1}}};
 inline constexpr u16 straight_steps = 0x000f;
 inline constexpr u16 diagonal_steps = 0x00f0;
+inline constexpr u16 rising_steps = 0x00c0;  // the diagonal ones parallel to a1-h8
 inline constexpr u16 knight_steps = 0xff00;
 
 struct PieceRow {
@@ -41,7 +42,9 @@ struct PieceRow {
 // The strongest first, by how many squares each attacks on a large board. Recipes number the kinds in this order, so
 // add a row anywhere, but move none.
 inline constexpr std::array piece_table{
+    PieceRow{Piece::amazon, "amazon", straight_steps | diagonal_steps, knight_steps},
     PieceRow{Piece::queen, "queen", straight_steps | diagonal_steps, 0},
+    PieceRow{Piece::semi_queen, "semi-queen", straight_steps | rising_steps, 0},
     PieceRow{Piece::rook, "rook", straight_steps, 0},
     PieceRow{Piece::bishop, "bishop", diagonal_steps, 0},
     PieceRow{Piece::king, "king", 0, straight_steps | diagonal_steps},
@@ -59,5 +62,8 @@ constexpr const PieceRow* row_for_letter(char letter) {
 
 // Throws InputError for a value that is no piece.
 const PieceRow& row_of(Piece piece);
+
+// Those of the group that map the piece's moves onto themselves.
+SymmetryGroup keeping_moves(SymmetryGroup group, Piece piece);
 
 }  // namespace queens

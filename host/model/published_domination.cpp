@@ -66,7 +66,7 @@ const Series* series_of(const DominateProblem& problem, Piece piece) {
 
 void check_against_published(const DominateProblem& problem, const DominateResult& result) {
   const std::vector<Piece>& pieces = problem.pieces;
-  if (!problem.size.is_square() || problem.quadrants || problem.bishops != Bishops::any) return;
+  if (!problem.size.is_square() || problem.quadrants || problem.connected || problem.bishops != Bishops::any) return;
   if (pieces.empty() || pieces.front() != pieces.back()) return;
   const Series* const series = series_of(problem, pieces.front());
   if (series == nullptr) return;

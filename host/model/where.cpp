@@ -42,6 +42,8 @@ WideSquareSet wide_allowed_squares(Size size, const Where& where) {
     for (const Square square : *where.only) allowed.insert(on_board(square, size));
   }
   for (const Square square : where.forbid) allowed.erase(on_board(square, size));
+  for (const Square square : where.wall) allowed.erase(on_board(square, size));
+  for (const Square square : where.cover.value_or(std::vector<Square>())) on_board(square, size);
   WideSquareSet taken;
   for (const auto [square, piece] : where.place) {
     if (!allowed.contains(on_board(square, size))) {
@@ -60,12 +62,26 @@ SquareSet allowed_squares(Size size, const Where& where) {
   return allowed;
 }
 
+WideSquareSet set_of(const std::vector<Square>& squares) {
+  WideSquareSet set;
+  for (const Square square : squares) set.insert(square);
+  return set;
+}
+
+WideSquareSet target_squares(Size size, const Where& where) {
+  WideSquareSet targets = where.cover ? set_of(*where.cover) : WideSquareSet::whole(size);
+  for (const Square square : where.wall) targets.erase(square);
+  return targets;
+}
+
 SymmetryGroup symmetries_keeping(Size size, const Where& where) {
   const WideSquareSet allowed = wide_allowed_squares(size, where);
   const Placement placed = image(where.place, Symmetry::identity, size);
   SymmetryGroup group;
   for (const Symmetry symmetry : members(SymmetryGroup::of(size))) {
-    if (keeps(symmetry, allowed, size) && image(placed, symmetry, size) == placed) {
+    if (keeps(symmetry, allowed, size) && (where.wall.empty() || keeps(symmetry, set_of(where.wall), size)) &&
+        (!where.cover || keeps(symmetry, target_squares(size, where), size)) &&
+        image(placed, symmetry, size) == placed) {
       group.members |= 1U << static_cast<u8>(symmetry);
     }
   }

@@ -18,7 +18,12 @@ WideSquareSet wide_allowed_squares(Size size, const Where& where);
 // The same for a board with sides up to max_side.
 SquareSet allowed_squares(Size size, const Where& where);
 
-// The symmetries that map the allowed squares and the placed pieces onto themselves.
+// These two take squares that are on the board.
+WideSquareSet set_of(const std::vector<Square>& squares);
+// Those that can count as safe.
+WideSquareSet target_squares(Size size, const Where& where);
+
+// The symmetries that map the allowed squares, the walls, the targets and the placed pieces onto themselves.
 SymmetryGroup symmetries_keeping(Size size, const Where& where);
 
 std::vector<Symmetry> members(SymmetryGroup group);

@@ -55,6 +55,7 @@ std::string rules_name(const DominateProblem& problem) {
   if (problem.most) rules.emplace_back("most");
   if (problem.independent) rules.emplace_back("independent");
   if (problem.attack.total) rules.emplace_back("total");
+  if (problem.connected) rules.emplace_back("connected");
   if (problem.quadrants) rules.emplace_back("quadrants");
   if (problem.attack.x_ray) rules.emplace_back("x-ray");
   if (problem.bishops != Bishops::any) rules.push_back(fmt::format("bishops {}", name_of(problem.bishops)));

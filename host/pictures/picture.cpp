@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "queens/notation.hpp"
 
@@ -12,23 +13,39 @@ namespace {
 size_t index_of(Square square, Size size) { return static_cast<size_t>(square.row) * size.columns + square.column; }
 
 // A character per square, in reading order.
-std::string letters(Size size, const Placement& pieces, char empty) {
-  std::string squares(index_of({size.rows, 0}, size), empty);
+std::string letters(Size size, const Placement& pieces, std::string squares) {
   for (const auto [square, piece] : pieces) squares[index_of(square, size)] = static_cast<char>(piece);
   return squares;
 }
 
+bool is_piece(char mark) { return mark >= 'A' && mark <= 'Z'; }
+
 std::string coloured(char mark, bool colour) {
   if (!colour) return {mark};
-  const char* const style = mark == '*' ? "1;32" : mark == '.' ? "2" : "1";
+  const char* const style = mark == '*' ? "1;32" : is_piece(mark) ? "1" : "2";
   return fmt::format("\x1b[{}m{}\x1b[0m", style, mark);
 }
 
 }  // namespace
 
+std::string square_marks(Size size, const Where& where) {
+  std::string marks(index_of({size.rows, 0}, size), '.');
+  const auto mark = [&](const std::vector<Square>& squares, char sign) {
+    for (const Square square : squares) marks[index_of(square, size)] = sign;
+  };
+  if (where.cover) mark(*where.cover, '+');
+  if (where.only) {
+    const std::string allowed = std::exchange(marks, std::string(marks.size(), 'x'));
+    for (const Square square : *where.only) marks[index_of(square, size)] = allowed[index_of(square, size)];
+  }
+  mark(where.forbid, 'x');
+  mark(where.wall, '#');
+  return marks;
+}
+
 std::string board_text(const Picture& picture, bool colour) {
   const Size size = picture.size;
-  const std::string squares = letters(size, picture.pieces, '.');
+  const std::string squares = letters(size, picture.pieces, square_marks(size, picture.where));
   std::vector<bool> safe(squares.size());
   for (const Square square : picture.safe) safe[index_of(square, size)] = true;
   // An occupied square that is safe shows as Q*, which needs a wider gap.
@@ -43,7 +60,7 @@ std::string board_text(const Picture& picture, bool colour) {
     text += fmt::format("{:>{}}  ", size.rows - row, margin);
     for (int column = 0; column < size.columns; ++column) {
       const size_t at = index_of({row, column}, size);
-      const bool shows_letter = squares[at] != '.' || !safe[at];
+      const bool shows_letter = is_piece(squares[at]) || !safe[at];
       if (shows_letter) text += coloured(squares[at], colour);
       if (safe[at]) text += coloured('*', colour);
       text.append(shows_letter && safe[at] ? width - 1 : width, ' ');
@@ -59,7 +76,7 @@ std::string board_text(const Picture& picture, bool colour) {
 std::string grid_text(Size size, const Placement& pieces) {
   std::string text;
   int column = 0;
-  for (const char letter : letters(size, pieces, '0')) {
+  for (const char letter : letters(size, pieces, std::string(index_of({size.rows, 0}, size), '0'))) {
     text += letter == 'Q' ? '1' : letter;
     column = (column + 1) % size.columns;
     text += column == 0 ? '\n' : ' ';

@@ -15,9 +15,15 @@ struct Picture {
   Placement pieces;
   std::vector<Square> safe;  // under --total, occupied squares may be among them
   std::string caption;       // may be empty
+  Where where;               // whose squares are marked
+  std::vector<int> numbers;  // if any, one for each square in reading order; only SVG shows them
 };
 
-// The caption, then the board with its ranks and files, and a * on each safe square. Ends in a newline.
+// A mark for each square, in reading order: #, x, + or a dot, as below.
+std::string square_marks(Size size, const Where& where);
+
+// The caption, then the board with its ranks and files, and a * on each safe square. A wall is #, and any
+// other empty square x if no piece may stand there, or else + if it is one of those to cover. Ends in a newline.
 std::string board_text(const Picture& picture, bool colour);
 
 // A line per row, spaced: 1 for a queen, 0 for an empty square, and its letter for any other piece.

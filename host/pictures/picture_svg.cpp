@@ -22,6 +22,11 @@ const char* outline_of(Piece piece) {
       return "M12 29.5 6.5 13l7.3 9.5L13 10l4.9 11.5L20 8.5l2.1 13L27 10l-.8 12.5L33.5 13 28 29.5z"
              "M4.5 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0M11 9a2 2 0 1 0 4 0a2 2 0 1 0-4 0M18 7.5a2 2 0 1 0 4 0a2 2 0 1 0-4 0"
              "M25 9a2 2 0 1 0 4 0a2 2 0 1 0-4 0M31.5 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0";
+    case Piece::amazon:
+      return "M13 29.5c0-5 6-7 7-11l-5 2-3.5 3-4-3L14 12 12 4l4.5 4L19 2.5 21.5 8 26 4.5 25 11c4 4 4.5 11 4 18.5z";
+    case Piece::semi_queen:
+      return "M12 29.5V16.5l5.9 5L20 8.5l2.1 13L27 10l-.8 12.5L33.5 13 28 29.5zM18 7.5a2 2 0 1 0 4 0a2 2 0 1 0-4 0"
+             "M25 9a2 2 0 1 0 4 0a2 2 0 1 0-4 0M31.5 12a2 2 0 1 0 4 0a2 2 0 1 0-4 0";
     case Piece::king:
       return "M12 29.5C2 19 11 11 18.7 17.5V11H15V8.4h3.7V5h2.6v3.4H25V11h-3.7v6.5C29 11 38 19 28 29.5z";
     case Piece::rook:
@@ -57,6 +62,31 @@ std::string label(int x, int y, int font_size, std::string_view text) {
 // About how wide text is, on the generous side.
 int text_width(std::string_view text, int font_size) { return static_cast<int>(text.size()) * font_size * 11 / 20; }
 
+// A wall is solid, a square that takes no piece is crossed, and a target or a placed piece is framed.
+std::string marks_svg(const Picture& picture) {
+  const Size size = picture.size;
+  const auto path = [](Square square, std::string_view rest) {
+    return fmt::format("<path d=\"M{} {}{}/>\n", square.column * side, square.row * side, rest);
+  };
+  std::string text;
+  const std::string marks = square_marks(size, picture.where);
+  for (int at = 0; at < std::ssize(marks); ++at) {
+    const Square square{at / size.columns, at % size.columns};
+    if (marks[at] == '#') text += path(square, R"(h40v40h-40z" fill="#555")");
+    if (marks[at] == 'x') text += path(square, R"(m12 12l16 16m0-16l-16 16" stroke="#888" stroke-width="2")");
+  }
+  for (const Square square : picture.where.cover.value_or(std::vector<Square>())) {
+    text += path(square, R"(m3 3h34v34h-34z" fill="none" stroke="#1b7f5c" stroke-width="2" stroke-dasharray="4 3")");
+  }
+  for (const PlacedPiece placed : picture.where.place) {
+    text += path(placed.square, R"(m1.5 1.5h37v37h-37z" fill="none" stroke="#1f5fbf" stroke-width="3")");
+  }
+  for (int at = 0; at < std::ssize(picture.numbers); ++at) {
+    text += label(at % size.columns * side + 6, at / size.columns * side + 11, 10, std::to_string(picture.numbers[at]));
+  }
+  return text;
+}
+
 // With its top left square at the origin.
 std::string board(const Picture& picture, int caption_size) {
   const Size size = picture.size;
@@ -75,6 +105,7 @@ std::string board(const Picture& picture, int caption_size) {
     text += fmt::format("<circle cx=\"{}\" cy=\"{}\" r=\"7\" fill=\"none\" stroke=\"#000\" stroke-width=\"2\"/>\n",
                         x + side / 2, y + side / 2);
   }
+  text += marks_svg(picture);
   for (const auto [square, piece] : picture.pieces) {
     text += fmt::format("<use xlink:href=\"#{}\" x=\"{}\" y=\"{}\"/>\n", static_cast<char>(piece), square.column * side,
                         square.row * side);

@@ -9,7 +9,10 @@
 namespace queens {
 
 Picture picture_of(const DominateProblem& problem, const DominateBoard& board, std::string caption) {
-  return {problem.size, board.placement, board.safe_squares, std::move(caption)};
+  Picture picture{problem.size, board.placement, board.safe_squares, std::move(caption), problem.where};
+  for (const std::vector<int>& row : board.attacks)
+    picture.numbers.insert(picture.numbers.end(), row.begin(), row.end());
+  return picture;
 }
 
 std::string sheet_svg(std::span<const DominateResult> results) {

@@ -13,13 +13,19 @@ std::vector<std::string> where_phrases(const Where& where, Size size, bool lette
     phrases.push_back(fmt::format("with {}", fmt::join(names(where.place, size, letters), " ")));
   if (!where.forbid.empty()) phrases.push_back(counted(where.forbid.size(), "square") + " forbidden");
   if (where.only) phrases.push_back("on " + counted(where.only->size(), "square") + " only");
+  if (!where.wall.empty()) phrases.push_back(counted(where.wall.size(), "wall"));
+  if (where.cover) phrases.push_back(counted(where.cover->size(), "square") + " to cover");
   return phrases;
 }
 
 std::string where_cells(const Where& where, Size size, bool letters) {
-  return fmt::format("{},{},{}", fmt::join(names(where.place, size, letters), " "),
-                     fmt::join(names(where.forbid, size), " "),
-                     fmt::join(names(where.only.value_or(std::vector<Square>()), size), " "));
+  std::string cells = fmt::format("{}", fmt::join(names(where.place, size, letters), " "));
+  const std::vector<Square> none;
+  for (const std::vector<Square>& squares :
+       {where.forbid, where.only.value_or(none), where.wall, where.cover.value_or(none)}) {
+    cells += fmt::format(",{}", fmt::join(names(squares, size), " "));
+  }
+  return cells;
 }
 
 }  // namespace queens

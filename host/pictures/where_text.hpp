@@ -11,7 +11,7 @@ namespace queens {
 // Such as `with Qd4` and `8 squares forbidden`.
 std::vector<std::string> where_phrases(const Where& where, Size size, bool letters);
 
-// The CSV columns place, forbid and only.
+// The CSV columns place, forbid, only, wall and cover.
 std::string where_cells(const Where& where, Size size, bool letters);
 
 }  // namespace queens

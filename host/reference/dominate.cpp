@@ -10,7 +10,8 @@ namespace queens::reference {
 namespace {
 
 int score_of(const DominateProblem& problem, const Placement& placement) {
-  return score_or_safe(problem, static_cast<int>(safe_squares(problem.size, placement, problem.attack).size()));
+  return score_or_safe(problem,
+                       static_cast<int>(safe_squares(problem.size, placement, problem.attack, problem.where).size()));
 }
 
 // The pieces that are not placed beforehand, in sorted order.
@@ -112,7 +113,7 @@ bool breaks_a_rule(const DominateProblem& problem, const Placement& placement) {
       return true;
   }
   if (colours.size() == 2 && (colours[0] == colours[1]) != (problem.bishops == Bishops::same)) return true;
-  return problem.independent && !attacking_pairs(problem.size, placement, problem.attack).empty();
+  return problem.independent && !attacking_pairs(problem.size, placement, problem.attack, problem.where).empty();
 }
 
 std::optional<int> score_if_legal(const DominateProblem& problem, const Placement& placement) {
@@ -125,14 +126,15 @@ std::optional<int> score_if_legal(const DominateProblem& problem, const Placemen
   }
   const auto is_there = [&](PlacedPiece placed) { return std::ranges::count(placement, placed) == 1; };
   if (!std::ranges::is_permutation(pieces, problem.pieces) || !std::ranges::all_of(problem.where.place, is_there) ||
-      breaks_a_rule(problem, placement)) {
+      breaks_a_rule(problem, placement) ||
+      (problem.connected && !is_connected(problem.size, placement, problem.attack, problem.where))) {
     return std::nullopt;
   }
   return score_of(problem, placement);
 }
 
 PlacementTally::PlacementTally(const DominateProblem& problem, const Goal& goal, int bound)
-    : problem_(problem), goal_(goal), group_(symmetries_keeping(problem.size, problem.where)), tally_{bound} {}
+    : problem_(problem), goal_(goal), group_(symmetries_of(problem)), tally_{bound} {}
 
 void PlacementTally::add(const Placement& placement, Count weight) {
   const int score = score_of(problem_, placement);

@@ -13,7 +13,7 @@ Completer::Squares Completer::left_safe(const Placement& placement, bool x_ray) 
   AttackRules rules = problem_.attack;
   rules.x_ray = x_ray;
   Squares safe;
-  for (const Square square : safe_squares(problem_.size, placement, rules))
+  for (const Square square : safe_squares(problem_.size, placement, rules, problem_.where))
     safe.set(square.row * max_side + square.column);
   return safe;
 }

@@ -28,7 +28,15 @@ struct Size {
   constexpr auto operator<=>(const Size&) const = default;
 };
 
-enum class Piece : char { king = 'K', queen = 'Q', rook = 'R', bishop = 'B', knight = 'N' };
+enum class Piece : char {
+  king = 'K',
+  queen = 'Q',
+  rook = 'R',
+  bishop = 'B',
+  knight = 'N',
+  amazon = 'A',      // a queen and a knight
+  semi_queen = 'S',  // a rook, and the diagonal that is parallel to the one through a1
+};
 
 struct PlacedPiece {
   Square square;
@@ -39,12 +47,14 @@ struct PlacedPiece {
 // Pieces on distinct squares, in reading order. Placements compare lexicographically, which is their canonical order.
 using Placement = std::vector<PlacedPiece>;
 
-// Limits on where pieces stand. A forbidden square still needs covering, and blocks nothing.
+// What sets some squares apart. A forbidden square still needs covering, and blocks nothing.
 struct Where {
-  std::vector<PlacedPiece> place;           // already on the board, and counted among the pieces
-  std::vector<Square> forbid;               // no piece stands here
-  std::optional<std::vector<Square>> only;  // pieces stand nowhere else
-  bool empty() const { return place.empty() && forbid.empty() && !only; }
+  std::vector<PlacedPiece> place;            // already on the board, and counted among the pieces
+  std::vector<Square> forbid;                // no piece stands here
+  std::optional<std::vector<Square>> only;   // pieces stand nowhere else
+  std::vector<Square> wall;                  // takes no piece, stops a sliding one, and needs no covering
+  std::optional<std::vector<Square>> cover;  // no other square counts as safe
+  bool empty() const { return place.empty() && forbid.empty() && !only && wall.empty() && !cover; }
   friend bool operator==(const Where&, const Where&) = default;
 };
 

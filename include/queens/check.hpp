@@ -51,15 +51,16 @@ struct CheckResult {
   bool solves_queens = false;                    // N queens on an N x N board, and no attack
   bool dominates = false;                        // no safe square
   bool queen_per_quadrant = false;               // exactly four queens, one in each quarter of an even board
-  std::optional<bool> bishops_share_colour;      // if there are exactly two
+  std::optional<bool> connected;  // whether the pieces form one group under attack; up to longest_detailed_side
+  std::optional<bool> bishops_share_colour;  // if there are exactly two
 };
 
 // Linear in the side for a board with a queen in each row. Throws InputError for a piece off the board, two on one
-// square, or a position past the limits.
-CheckResult check(Size size, const Placement& pieces, AttackRules rules = {});
+// square, or a position past the limits. Of `where` it takes the walls and the squares to cover.
+CheckResult check(Size size, const Placement& pieces, AttackRules rules = {}, const Where& where = {});
 
 // How many piece lines cross each square, in reading order, ignoring blocking. Up to longest_detailed_side.
-std::vector<int> count_attacks(Size size, const Placement& pieces, AttackRules rules = {});
+std::vector<int> count_attacks(Size size, const Placement& pieces, AttackRules rules = {}, const Where& where = {});
 
 // A position with all that was asked about it.
 struct CheckedPosition {
@@ -68,6 +69,7 @@ struct CheckedPosition {
   CheckResult result;
   std::vector<int> attacks;                            // if asked for
   std::vector<std::pair<std::string, bool>> verdicts;  // on the rules that were asked about
+  Where where;
 };
 
 }  // namespace queens

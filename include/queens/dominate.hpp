@@ -17,7 +17,7 @@
 
 namespace queens {
 
-enum class DominateMethod { automatic, lines, squares, reference };
+enum class DominateMethod { automatic, lines, squares, reference, prices };
 
 // The colours of the squares under a set's two bishops.
 enum class Bishops { any, opposite, same };
@@ -49,6 +49,8 @@ struct DominateProblem {
   std::size_t show = 3;          // how many boards to report
   bool every_placement = false;  // report each image, not one board for a class
   bool attacks = false;          // fill in DominateBoard::attacks
+
+  bool connected = false;  // the pieces form one group under attack
 
   friend bool operator==(const DominateProblem&, const DominateProblem&) = default;
 };

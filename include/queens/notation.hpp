@@ -24,7 +24,7 @@ std::string fen(Size size, const Placement& pieces);
 // The strongest first: by how many squares each attacks on a large board.
 std::vector<Piece> all_pieces();
 std::vector<Piece> strongest_first(std::vector<Piece> pieces);
-// As chess lists them: the king, and then the strongest first.
+// As chess lists them: KQRBN, and then the others.
 std::vector<Piece> pieces_by_rank();
 
 std::string_view name_of(Piece piece);
@@ -50,17 +50,20 @@ Size parse_size(std::string_view text, int longest_side = max_side);
 std::vector<Size> parse_sizes(std::string_view text, int longest_side = max_side);
 
 Piece parse_piece(char letter);
+// A letter or a name.
+Piece piece_named(std::string_view name);
 // `QQQQB`, or with counts `4QB`.
 std::vector<Piece> parse_pieces(std::string_view text);
 inline constexpr int most_pieces = max_lines_side * max_lines_side;
 
 Square parse_square(std::string_view text, Size size);
 
-// A comma list of squares, rectangles (`a1:d4`), `diagonal` and `border`. Sorted, without repeats.
+// A comma list of squares, rectangles (`a1:d4`), `diagonal`, `border`, `corners`, `black` and `white`. Sorted, without
+// repeats.
 std::vector<Square> parse_squares(std::string_view text, Size size);
 
 // A comma list such as `d4,Bc3`. A square with no letter before it holds `unnamed`. Past 52 columns a
-// small b starts a file, as in `bc3`.
+// small b starts a file, as in `bc3`. A small a always does.
 std::vector<PlacedPiece> parse_placed_pieces(std::string_view text, Size size, Piece unnamed = Piece::queen);
 
 }  // namespace queens

@@ -96,6 +96,50 @@ TEST_CASE("the fewest pieces agree with brute force on random problems") {
   }
 }
 
+TEST_CASE("prices agree with the squares engine on random problems, and pass their audit", "[arithmetic]") {
+  RandomProblems problems(5);
+  int with_placements = 0;
+  for (int round = 0; round < 60;) {
+    DominateProblem problem = problems.next(1e30);
+    problem.piece = problems.one_in(2) ? Piece::king : Piece::knight;
+    for (PlacedPiece& placed : problem.where.place) placed.piece = problem.piece;
+    problem = {.size = problem.size,
+               .piece = problem.piece,
+               .max_safe = 0,
+               .attack = {problem.attack.total},
+               .independent = problem.independent,
+               .where = problem.where};
+    if (area_of(problem.size) > 30) continue;
+    const DominateResult fewest = by_method(problem, squares);
+    problem.pieces = fewest.pieces;
+    if (problem.pieces.empty()) continue;
+    ++round;
+    if (problems.one_in(2) && fits(with_added(problem, static_cast<int>(problem.pieces.size()) + 1)))
+      problem.pieces.push_back(problem.piece);
+    INFO(describe(DominateRequest{{problem}}));
+    const DominateResult expected = by_method(problem, squares);
+    with_placements += expected.safe ? 1 : 0;
+    REQUIRE(answer_of(by_method(problem, DominateMethod::prices)) == answer_of(expected));
+
+    const auto search =
+        prices::make_search(checked(problem), {Goal::Kind::all, 0, 2},
+                            prices::divide(checked(problem), {.nodes_per_unit = 0.3, .most_units = 8}, [] {}));
+    std::vector<Part> parts;
+    for (u64 unit = 0; unit < search->outline().units; ++unit) parts.push_back({unit, 0});
+    Collector audited(0);
+    search->audit_worker()->run(parts, audited);
+    Count weight = 0;
+    for (const auto& [part, tally] : audited.tallies) weight += tally.weight();
+    REQUIRE(weight == expected.counts->placements * search->outline().denominator);
+    on_each_simd_target([&] {
+      Collector found(0);
+      search->cpu_worker()->run(parts, found);
+      REQUIRE(found.tallies == audited.tallies);
+    });
+  }
+  CHECK(with_placements > 50);
+}
+
 // These trees are large enough to be divided, and to branch on scarce squares.
 TEST_CASE("an audit agrees with sampled parts of larger searches, on every SIMD target", "[slow]") {
   DominateProblem kling = on(6, "KRBBNN");

@@ -53,12 +53,13 @@ class RandomProblems {
     DominateProblem problem{.size = {1 + below(longest), 1 + below(longest)}};
     if (one_in(2)) problem.size.columns = problem.size.rows;
     const int style = below(4);
-    const char alike = style == 0 ? 'Q' : "QRBKN"[below(5)];
+    const char alike = style == 0 ? 'Q' : "QRBKNAS"[below(7)];
     for (int count = 1 + below(one_in(4) ? 16 : 5); count > 0; --count) {
-      problem.pieces.push_back(Piece{style <= 1 || one_in(3) ? alike : "QRBKN"[below(5)]});
+      problem.pieces.push_back(Piece{style <= 1 || one_in(3) ? alike : "QRBKNAS"[below(7)]});
     }
     problem.attack = {.total = one_in(4), .torus = one_in(5), .x_ray = one_in(5)};
     problem.independent = one_in(5);
+    problem.connected = one_in(6);
     problem.most = one_in(4);
     problem.quadrants = std::ranges::count(problem.pieces, Piece::queen) == 4 && !one_in(4);
     if (std::ranges::count(problem.pieces, Piece::bishop) == 2) problem.bishops = static_cast<Bishops>(below(3));
@@ -66,6 +67,8 @@ class RandomProblems {
     problem.show = one_in(4) ? show_all : below(6);
     problem.every_placement = one_in(6);
     if (one_in(5)) problem.where.forbid = some_squares(problem.size, 2);
+    if (one_in(5)) problem.where.wall = some_squares(problem.size, 3);
+    if (one_in(6)) problem.where.cover = some_squares(problem.size, 10);
     if (one_in(4)) problem.where.only = some_squares(problem.size, 12);
     for (const Square square : one_in(5) ? some_squares(problem.size, 2) : std::vector<Square>()) {
       problem.where.place.push_back({square, problem.pieces[below(static_cast<int>(problem.pieces.size()))]});

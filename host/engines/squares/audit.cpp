@@ -4,6 +4,7 @@
 #include <set>
 
 #include "host/engines/squares/work.hpp"
+#include "host/model/dominate_problem.hpp"
 #include "host/model/where.hpp"
 #include "host/reference/dominate.hpp"
 #include "host/reference/dominate_completer.hpp"
@@ -18,7 +19,7 @@ class AuditWorker final : public Worker {
   void run(std::span<const Part> parts, Control& control) override {
     const Tables& tables = *work_.tables;
     const Size size = tables.problem.size;
-    const SymmetryGroup group = symmetries_keeping(size, tables.problem.where);
+    const SymmetryGroup group = symmetries_of(tables.problem);
     for (const Part part : parts) {
       Branch branch = finder_.find(part);
       const Node node(tables.rules, branch.node.data());

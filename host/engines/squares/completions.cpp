@@ -84,7 +84,7 @@ Count Completions::kept_by(Symmetry symmetry, Node node, const Anchor& anchor) c
       if (rest >= 0) ++(in_anchor(candidate) ? inside : outside)[rest + 1];
     });
   }
-  if (anchor.empty()) return weight_denominator;
+  if (anchor.empty()) return capped_product(weight_denominator, choices(outside, left));
   Count sum = 0;
   for (int more = 0; more <= std::min(left, inside[1] + 2 * inside[2] + 4 * inside[4]); ++more) {
     const Count each =

@@ -12,7 +12,7 @@ namespace queens::squares {
 inline constexpr int weight_denominator = 840;
 
 // The orbit of the candidate that a search took first, to stand for all its images. A placement with m pieces in the
-// orbit has the weight size / m. If every piece was placed beforehand the orbit is empty, and the weight 1.
+// orbit has the weight size / m. If there is no such candidate the orbit is empty, and every weight 1.
 using Anchor = std::vector<u16>;
 
 // As in a Bucket.

@@ -69,7 +69,7 @@ void LocalSearch::move(int odds) {
     return;
   }
   score_ = now;
-  if (now >= best_score_) return;
+  if (now >= best_score_ || (rules.connected && !tables_.is_connected(node.taken))) return;
   best_score_ = now;
   best_ = tables_.pieces_in(node.taken);
 }

@@ -49,6 +49,7 @@ Leads leads_of(const Tables& tables) {
 void Recorder::add(Node node) {
   const int node_score = score(recording_->tables.rules, node);
   if (node_score > bound_) return;
+  if (recording_->tables.rules.connected && !recording_->tables.is_connected(node.taken)) return;
   if (recording_->goal.kind == Goal::Kind::best) bound_ = node_score;
   Found& found = by_score_[node_score];
   const Weights weights = recording_->completions.weigh(node, *anchor_);

@@ -19,14 +19,14 @@ Kind kind_for(Piece piece) {
 
 int number_of(Square square, Size size) { return square.row * size.columns + square.column; }
 
-std::vector<u16> neighbours(Size size, bool torus) {
+std::vector<u16> neighbours(Size size, bool torus, const WideSquareSet& walls) {
   std::vector<u16> next;
   for (int row = 0; row < size.rows; ++row) {
     for (int column = 0; column < size.columns; ++column) {
       for (const Square step : steps) {
         Square to{row + step.row, column + step.column};
         if (torus) to = {(to.row + 2 * size.rows) % size.rows, (to.column + 2 * size.columns) % size.columns};
-        next.push_back(size.contains(to) ? number_of(to, size) : off_board);
+        next.push_back(size.contains(to) && !walls.contains(to) ? number_of(to, size) : off_board);
       }
     }
   }
@@ -44,7 +44,12 @@ void fill_covers(Tables& tables) {
   const Rules& rules = tables.rules;
   const std::array<u64, max_words> nothing{};
   const u32 far = rules.most && rules.blocking ? 0 : ~u32{0};
-  tables.covers.resize(rules.candidates() * rules.words);
+  tables.covers.resize((rules.candidates() + 1) * rules.words);
+  const WideSquareSet targets = target_squares(tables.problem.size, tables.problem.where);
+  for (int square = 0; square < rules.area; ++square) {
+    if (targets.contains(tables.piece_of(square).square))
+      set_bit(&tables.covers[rules.candidates() * rules.words], square);
+  }
   tables.coverers.resize(rules.area * rules.candidate_words());
   tables.nibble_stride = divide_up(half_word * rules.candidate_words(), widest_vector) * widest_vector;
   const int bytes = rules.area * tables.nibble_stride + widest_vector;  // a sum may read past the last row's end
@@ -98,9 +103,9 @@ NodeWords starting_node(const Tables& tables) {
   const SquareSet allowed = allowed_squares(problem.size, problem.where);
   NodeWords words(rules.node_words());
   const Node node(rules, words.data());
-  for_each_candidate(rules, [&](int candidate, int kind, int square) {
+  std::copy_n(rules.targets(), rules.words, node.open);
+  for_each_candidate(rules, [&](int candidate, int kind, int /*square*/) {
     node.left[kind] = std::ranges::count(problem.pieces, tables.piece_of_kind[kind]);
-    set_bit(node.open, square);
     if (node.left[kind] != 0 && allowed.contains(tables.piece_of(candidate).square)) set_bit(node.alive, candidate);
   });
   for (const PlacedPiece placed : problem.where.place) {
@@ -115,9 +120,9 @@ NodeWords starting_node(const Tables& tables) {
 Tables::Tables(const DominateProblem& posed)
     : problem(posed),
       piece_of_kind(strongest_first(posed.pieces)),
-      group(symmetries_keeping(posed.size, posed.where)),
+      group(symmetries_of(posed)),
       symmetries(members(group)),
-      next(neighbours(posed.size, posed.attack.torus)) {
+      next(neighbours(posed.size, posed.attack.torus, set_of(posed.where.wall))) {
   piece_of_kind.erase(std::unique(piece_of_kind.begin(), piece_of_kind.end()), piece_of_kind.end());
   if (piece_of_kind.empty()) piece_of_kind.push_back(problem.piece);
   rules.area = problem.size.rows * problem.size.columns;
@@ -125,6 +130,7 @@ Tables::Tables(const DominateProblem& posed)
   rules.kinds = static_cast<int>(piece_of_kind.size());
   rules.total = problem.attack.total;
   rules.most = problem.most;
+  rules.connected = problem.connected;
   // Like pieces carry each other's lines on, and a piece in the way would be attacked.
   rules.blocking =
       rules.kinds > 1 && kind_for(piece_of_kind[0]).sliding != 0 && !problem.attack.x_ray && !problem.independent;
@@ -156,6 +162,34 @@ PlacedPiece Tables::piece_of(int candidate) const {
 int Tables::candidate_of(PlacedPiece placed) const {
   const auto kind = std::ranges::find(piece_of_kind, placed.piece) - piece_of_kind.begin();
   return rules.candidate(static_cast<int>(kind), number_of(placed.square, problem.size));
+}
+
+// Links are found by the engine's own tables, and the reference checks each board that is reported.
+bool Tables::is_connected(const u64* candidates) const {
+  std::array<u64, max_words> occupied{};
+  std::vector<int> pieces;
+  for_each_bit(candidates, 0, rules.candidate_words(), [&](int candidate) {
+    pieces.push_back(candidate);
+    if (!problem.attack.x_ray) set_bit(occupied.data(), rules.square_of(candidate));
+  });
+  std::vector<std::array<u64, max_words>> attacks(pieces.size());
+  for (size_t at = 0; at < pieces.size(); ++at) {
+    add_attacks(rules, rules.kind_of(pieces[at]), rules.square_of(pieces[at]), ~u32{0}, occupied.data(),
+                attacks[at].data());
+  }
+  // The group grows at the front of the lists.
+  size_t joined = std::min<size_t>(1, pieces.size());
+  for (size_t member = 0; member < joined; ++member) {
+    for (size_t other = joined; other < pieces.size(); ++other) {
+      if (!has_bit(attacks[member].data(), rules.square_of(pieces[other])) &&
+          !has_bit(attacks[other].data(), rules.square_of(pieces[member]))) {
+        continue;
+      }
+      std::swap(pieces[other], pieces[joined]);
+      std::swap(attacks[other], attacks[joined++]);
+    }
+  }
+  return joined == pieces.size();
 }
 
 Placement Tables::pieces_in(const u64* candidates) const {

@@ -25,6 +25,7 @@ struct Tables {
 
   PlacedPiece piece_of(int candidate) const;
   int candidate_of(PlacedPiece placed) const;
+  bool is_connected(const u64* candidates) const;
   Placement pieces_in(const u64* candidates) const;
   int image_of(int candidate, Symmetry symmetry) const { return images[candidate][static_cast<u8>(symmetry)]; }
 

@@ -1,0 +1,36 @@
+// The branch and bound on one CPU thread, compiled for each SIMD target. Its arithmetic is the same on all of them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "host/search/search.hpp"
+#include "queens/dominate.hpp"
+
+namespace queens::prices {
+
+// Squares are numbered in reading order, and decisions are as in a Division.
+class Solver {
+ public:
+  static constexpr int refuted = -1;
+  static constexpr int covered = -2;
+
+  // Gets the pieces that cover every square, placed ones apart, and the squares that the rest may still take. Returns
+  // whether to go on.
+  using Visit = std::function<bool(std::span<const int> taken, std::span<const int> vacant)>;
+
+  virtual ~Solver() = default;
+
+  // The square to decide next, or one of the two above.
+  virtual int examine(std::span<const int> decisions) = 0;
+  // False if it was cancelled.
+  virtual bool search(std::span<const int> decisions, const Control& control, const Visit& visit) = 0;
+  // It learns which squares are best decided first, so without this the order of the visits depends on earlier calls.
+  virtual void forget() = 0;
+};
+
+std::unique_ptr<Solver> make_solver(const DominateProblem& problem);
+
+}  // namespace queens::prices
