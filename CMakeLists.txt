@@ -36,7 +36,7 @@ queens_unify(queens_host)
 set_source_files_properties(host/engines/split/join.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
 # What feeds the kernels, or else the one file that stands in for both.
-list(FILTER feeder_sources INCLUDE REGEX "/worker_gpu\\.cpp$")
+list(FILTER feeder_sources INCLUDE REGEX "/(worker|wave)_gpu\\.cpp$")
 if(NOT queens_with_gpu)
   set(feeder_sources host/engines/no_gpu.cpp)
 endif()

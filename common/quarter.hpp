@@ -25,6 +25,11 @@ constexpr DiagonalSet diagonals_through(int row, int column) {
   return u64{1} << rising_index(row, column) | u64{1} << (32 + falling_index(row, column));
 }
 
+// The columns of a row that lie on these diagonals, and some beyond the quarter.
+constexpr u32 attacked_columns(DiagonalSet diagonals, int row) {
+  return static_cast<u32>(diagonals >> rising_index(row, 0) | diagonals >> (32 + falling_index(row, 0)));
+}
+
 // Four bits a queen, the first row's lowest.
 using ColumnCode = u64;
 
@@ -47,9 +52,7 @@ QUEENS_SHARED void for_each_placement(const QuarterRows& rows, int first, int en
     if (queen == end) {
       visit(used, code, columns);
     } else {
-      const int row = rows.row[queen];
-      const auto attacked = static_cast<u32>(used >> rising_index(row, 0) | used >> (32 + falling_index(row, 0)));
-      open = columns & untried & rows.allowed[queen] & ~attacked;
+      open = columns & untried & rows.allowed[queen] & ~attacked_columns(used, rows.row[queen]);
     }
     if (open == 0 && queen-- == first) return;
     // Placing a queen and taking it back flip the same bits.

@@ -2,20 +2,31 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "kernels/launch.cuh"
 
 namespace queens::gpu {
 
+template <class Element>
+void start_copy(Element* to, const Element* from, std::size_t count, cudaMemcpyKind kind) {
+  if (count > 0) check(cudaMemcpyAsync(to, from, count * sizeof(Element), kind, cudaStreamPerThread), "copying a buffer");
+}
+
 // Waits for the copy, so that the host's side of it may change or go.
 template <class Element>
 void copy(Element* to, const Element* from, std::size_t count, cudaMemcpyKind kind) {
-  if (count == 0) return;
-  check(cudaMemcpyAsync(to, from, count * sizeof(Element), kind, cudaStreamPerThread), "copying a buffer");
-  wait();
+  start_copy(to, from, count, kind);
+  if (count > 0) wait();
+}
+
+template <class Element>
+void zero(Element* elements, std::size_t count) {
+  if (count > 0) check(cudaMemsetAsync(elements, 0, count * sizeof(Element), cudaStreamPerThread), "clearing a buffer");
 }
 
 template <class Element>
@@ -25,7 +36,6 @@ class Buffer {
  public:
   Element* data() { return memory_.get(); }
   std::size_t size() const { return size_; }
-  std::size_t bytes() const { return size_ * sizeof(Element); }
 
   // The contents are then undefined.
   Element* reset(std::size_t size) {
@@ -42,22 +52,8 @@ class Buffer {
   }
 
   Element* zero(std::size_t size) {
-    reset(size);
-    if (size > 0) check(cudaMemsetAsync(data(), 0, bytes(), cudaStreamPerThread), "clearing a buffer");
+    gpu::zero(reset(size), size);
     return data();
-  }
-
-  // Returns where the new elements start.
-  std::size_t append(std::span<const Element> elements) {
-    const std::size_t start = size_;
-    if (capacity_ < start + elements.size()) {
-      Buffer larger;
-      copy(larger.reset(start + start / 2 + elements.size()), data(), start, cudaMemcpyDeviceToDevice);
-      *this = std::move(larger);
-    }
-    size_ = start + elements.size();
-    copy(data() + start, elements.data(), elements.size(), cudaMemcpyHostToDevice);
-    return start;
   }
 
   Element* upload(std::span<const Element> elements) {
@@ -80,6 +76,30 @@ class Buffer {
   std::unique_ptr<Element, Free> memory_;
   std::size_t capacity_ = 0;
   std::size_t size_ = 0;
+};
+
+// Sends several small arrays in one copy. They stay on the device until the next are sent.
+class Parcel {
+ public:
+  template <class... Elements>
+  std::tuple<const Elements*...> send(const std::vector<Elements>&... arrays) {
+    host_.clear();
+    const std::array starts{pack(std::as_bytes(std::span(arrays)))...};
+    const std::byte* const sent = device_.upload(host_);
+    return std::apply([&](auto... start) { return std::tuple{reinterpret_cast<const Elements*>(sent + start)...}; }, starts);
+  }
+
+ private:
+  std::size_t pack(std::span<const std::byte> bytes) {
+    constexpr std::size_t alignment = 16;
+    const std::size_t start = (host_.size() + alignment - 1) / alignment * alignment;
+    host_.resize(start + bytes.size());
+    std::ranges::copy(bytes, host_.data() + start);
+    return start;
+  }
+
+  std::vector<std::byte> host_;
+  Buffer<std::byte> device_;
 };
 
 }  // namespace queens::gpu

@@ -1,296 +1,241 @@
-// The join: a block takes one tile, and each of its warps one group of probes at a time.
+// The join. A block takes a bundle of tiles and a slab of probing groups.
 //
-// The block tabulates in shared memory what each two queens of a probe allow. A warp sieves its group, and then works
-// as four teams of eight lanes: a team takes a probe, and each lane 64 bits of the tile. A GPU has no bytewise
-// popcount, so lanes count hits bit by bit in carry-save form, and count bytes only at the end of a group.
-// Where hits are rare, any placement may lie anywhere in the tile, and each bit's count is recorded alone.
+// It sieves the slab by the diagonals that the whole bundle shares, and copies what passes to a list of its own. Each
+// tile then sieves that much shorter list by the rest of its diagonals, into a queue in shared memory. Where a list or a
+// queue is too short, the block takes its probes in several rounds.
 #pragma once
 
+#include "kernels/split_counts.cuh"
 #include "kernels/split_lists.cuh"
 
 namespace queens::split {
 
-inline constexpr int most_join_threads = 512;
-inline constexpr int team_lanes = 8;
-inline constexpr int teams = gpu::warp_size / team_lanes;
-inline constexpr int tile_lanes = tile_bits / 8;
-// A warp stages this many groups' counts, which is what one memory sector of a rectangle's row holds.
-inline constexpr int staged_groups = 8;
+// The blocks' own lists. There are as many as blocks can run at once, and a block takes any that is free.
+struct BundleLists {
+  Probe* probes;
+  u32* users;
+  unsigned* taken;  // by list
+  u32 count;
+  u32 capacity;  // a multiple of marked_probes, and at least a queue's
+};
 
 struct JoinLaunch {
-  ProbeLists probes;
-  const DeviceBatch::Join* joins;
+  Listing listing;
+  BundleLists bundle_lists;
+  const DeviceJoins::Join* joins;
   const u32* first_blocks;  // by join
   u32 join_count;
-  const TileHead* heads;
-  const TileRow* rows;
+  u32 first_block;  // of this launch
   TileLayout layout;
-  u32* counts;
+  DiagonalShift window;
+  u32 slab_groups;
+  u32 queue_capacity;  // a multiple of marked_probes
+  Planes planes;
   unsigned long long* totals;  // of the hits, then of the probes tested
 };
 
-struct WarpMemory {
-  u16 queue[32 * gpu::warp_size];
-  u64 staged[staged_groups][team_lanes + 1];  // padded against bank conflicts
+inline constexpr u32 most_queue_capacity = 8192 - marked_probes;
+
+// What the whole block has in common is kept here, to spare registers.
+struct alignas(128) JoinMemory {
+  DeviceJoins::Join join;
+  Bundle bundle;
+  u32 first_group;
+  u32 bundle_list;  // which of them the block has taken
+  ProbeList list;   // that the tiles sieve
+  u64 reciprocal;   // as SlotCounts needs it
+  SlotCounts slots;
+  SquareWindows windows;
+  SquareRows square_rows;
+  WarpSums sums;
+  u32 shared[Bundle::most_tiles];  // by tile
 };
 
-struct BlockMemory {
-  u64 squares[max_quarter_queens][max_quarter_side][team_lanes];
-  u32 sieves[2 * max_quarter_queens];  // rows of `users` that a probe must avoid
-  u32 sieve_count;
-  u32 unused[7];  // keeps what follows on a 128-byte line
-};
-static_assert(sizeof(BlockMemory) % 128 == 0);
-
-// A line holds the same entry of two tables, one in each half of the banks. Odd teams read the two in the opposite
-// order, so that teams never collide. An odd last table fills both halves. With no tables, probes go queen by queen.
-using TableLine = u64[2][team_lanes];
-constexpr int table_pairs(int tables) { return (tables + 1) / 2; }
-constexpr int lines_per_pair(TileLayout layout) { return max_quarter_side * layout.side; }
-constexpr size_t join_shared_bytes(int tables, TileLayout layout, int threads) {
-  return sizeof(BlockMemory) + sizeof(TableLine) * table_pairs(tables) * lines_per_pair(layout) +
-         sizeof(WarpMemory) * (threads / gpu::warp_size);
-}
-
-// For each bit of a lane's 64, its hits so far in binary.
-struct BitCounters {
-  u64 ones = 0;
-  u64 twos = 0;
-  u64 fours = 0;
-
-  // Returns the bits that reached eight.
-  __device__ u64 add(const u64 (&fits)[4]) {
-    const auto full_add = [](u64& sum, u64 a, u64 b) {
-      const u64 carry = (sum & a) | (sum & b) | (a & b);
-      sum ^= a ^ b;
-      return carry;
-    };
-    const u64 first = full_add(ones, fits[0], fits[1]);
-    const u64 carry = full_add(twos, first, full_add(ones, fits[2], fits[3]));
-    fours ^= carry;
-    return carry & ~fours;
-  }
-
-  // At most 56 in each byte, so the four teams' sum fits too.
-  __device__ u64 by_byte() const {
-    const auto by_nibble = [](u64 bits) {
-      bits -= bits >> 1 & 0x5555555555555555;
-      return (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-    };
-    const auto fold = [](u64 nibbles) { return (nibbles & 0x0f0f0f0f0f0f0f0f) + (nibbles >> 4 & 0x0f0f0f0f0f0f0f0f); };
-    return fold(by_nibble(ones) + 2 * by_nibble(twos)) + 4 * fold(by_nibble(fours));
-  }
+// A block's shared memory, by byte offset.
+struct JoinOffsets {
+  size_t counter, tables, queue;
+  constexpr JoinOffsets(bool by_hit, int table_count, TileLayout layout, int queens)
+      : counter(sizeof(JoinMemory)),
+        tables(counter + (by_hit ? 0 : divide_up<size_t>(sizeof(PlaneCounter), 128) * 128)),
+        queue(tables + table_bytes(table_count, layout) + square_bytes(table_count, queens)) {}
+  constexpr size_t end(u32 capacity) const { return queue + sizeof(Probe) * (capacity + Queue::slack); }
 };
 
-template <int tables>
-class TileJoin {
-  using Code = std::conditional_t<tables == 0 || (tables > 4), u64, u32>;
-
+template <int tables, bool by_hit>
+class BundleJoin {
  public:
-  __device__ TileJoin(const JoinLaunch& launch, u32 number)
+  __device__ BundleJoin(const JoinLaunch& launch, const DeviceJoins::Join& join, u32 block)
       : launch_(launch),
-        join_(launch.joins[number]),
-        list_(launch.probes.lists[join_.list]),
-        tile_(join_.first_tile + blockIdx.x - launch.first_blocks[number]),
-        block_(*gpu::dynamic_shared<BlockMemory>()),
-        lines_(reinterpret_cast<TableLine*>(&block_ + 1)),
-        warp_(reinterpret_cast<WarpMemory*>(
-            lines_ + table_pairs(tables) * lines_per_pair(launch.layout))[threadIdx.x / gpu::warp_size]) {}
+        memory_(*gpu::dynamic_shared<JoinMemory>()),
+        queens_(launch.listing.lists[join.list].rows.queens),
+        allows_(shared_at<TableLine>(offsets().tables), launch.layout, queens_),
+        queue_{shared_at<Probe>(offsets().queue), launch.queue_capacity} {
+    const Bundle bundle = join.tiles.bundles[block % join.tiles.bundle_count];
+    const DeviceJoins::List& list = launch.listing.lists[join.list];
+    if (threadIdx.x == 0) {
+      memory_.join = join;
+      memory_.bundle = bundle;
+      memory_.first_group = block / join.tiles.bundle_count * launch.slab_groups;
+      memory_.list = bundle.shared != 0 ? take_bundle_list() : launch.listing.all;
+      memory_.reciprocal = divide_up<u64>(u64{1} << 32, join.tiled_groups);
+      memory_.sums = {};
+    }
+    memory_.windows.fill(list, launch.window);
+    memory_.square_rows.fill(list, launch.layout);
+    for (u32 tile = threadIdx.x; tile < bundle.tiles; tile += blockDim.x) {
+      memory_.shared[tile] = window(join.tiles.heads[bundle.first_tile + tile].shared, launch.window);
+    }
+    __syncthreads();
+  }
 
   __device__ void run() {
-    // Passing these through a shuffle stops the compiler from deriving them again at every load.
-    for (u32 step = 0; step < 2; ++step) {
-      own_parts_[step] =
-          __shfl_sync(gpu::whole_warp, u32{sizeof(u64)} * ((step ^ team()) % 2 * team_lanes + member()), lane());
+    const u32* const starts = launch_.listing.starts_of(memory_.join.list);
+    const u32 groups = launch_.listing.lists[memory_.join.list].groups;
+    const u32 end = starts[std::min(memory_.first_group + launch_.slab_groups, groups)];
+    const bool copies = memory_.bundle.shared != 0;
+    for (u32 next = starts[memory_.first_group]; next < end;) {
+      const u32 list_begin = copies ? 0 : next;
+      const u32 list_end = copies ? copy_survivors(next, end) : next = end;
+      for (u32 tile = 0; tile < memory_.bundle.tiles && list_end > 0;) tile = join_alike(tile, list_begin, list_end);
     }
-    fill_squares();
-    if (threadIdx.x == 0) list_sieves();
-    __syncthreads();
-    if constexpr (tables > 0) fill_tables();
-    __syncthreads();
 
-    join_.by_hit ? count_by_hit() : count_by_lane();
-    for (int step = gpu::warp_size / 2; step > 0; step /= 2) hits_ += __shfl_down_sync(gpu::whole_warp, hits_, step);
-    if (lane() < 2 && probes_ != 0) atomicAdd(launch_.totals + lane(), lane() == 0 ? hits_ : probes_);
+    if (copies && threadIdx.x == 0) {
+      __threadfence();
+      atomicExch(&launch_.bundle_lists.taken[memory_.bundle_list], 0);
+    }
+    add_from_warp(launch_.totals, hits_);
+    if (threadIdx.x == 0) atomicAdd(launch_.totals + 1, probes_);
   }
 
  private:
-  __device__ static u32 lane() { return threadIdx.x % gpu::warp_size; }
-  __device__ static u32 team() { return lane() / team_lanes; }
-  __device__ static u32 member() { return threadIdx.x % team_lanes; }
+  __device__ JoinOffsets offsets() const { return {by_hit, tables, launch_.layout, queens_}; }
+  template <class Element>
+  __device__ static Element* shared_at(size_t offset) {
+    return reinterpret_cast<Element*>(gpu::dynamic_shared<char>() + offset);
+  }
+  __device__ PlaneCounter& counter() const { return *shared_at<PlaneCounter>(offsets().counter); }
 
-  __device__ void count_by_hit() {
-    for (u32 group = threadIdx.x / gpu::warp_size; group < list_.groups; group += blockDim.x / gpu::warp_size) {
-      const auto [ones, twos, fours] = count_group(group);
-      for (u64 rest = ones | twos | fours; rest != 0; rest &= rest - 1) {
-        const int bit = lowest_index(rest);
-        record(64 * member() + bit, group, (ones >> bit & 1) + 2 * (twos >> bit & 1) + 4 * (fours >> bit & 1));
+  // Those that are taken belong to running blocks, which wait for nothing.
+  __device__ ProbeList take_bundle_list() {
+    const BundleLists& lists = launch_.bundle_lists;
+    u32 number = blockIdx.x % lists.count;
+    while (atomicExch(&lists.taken[number], 1) != 0) number = (number + 1) % lists.count;
+    __threadfence();
+    memory_.bundle_list = number;
+    const u64 first = u64{number} * lists.capacity;
+    return {lists.probes + first, lists.users + first, lists.capacity / 32};
+  }
+
+  // Moves `next` past the probes that it has dealt with, and returns the length of the copy.
+  __device__ u32 copy_survivors(u32& next, u32 end) {
+    const ProbeList& all = launch_.listing.all;
+    const ProbeList copy = memory_.list;
+    Sieve<4> sieve(next, end, memory_.bundle.shared);
+    u32 length = 0;
+    while (!sieve.finished() && length + queue_.capacity <= launch_.bundle_lists.capacity) {
+      const u32 queued = sieve.fill(all, queue_, memory_.sums);
+      for (u32 first = marked_probes * warp(); first < queued; first += marked_probes * warps()) {
+        Probe probes[marked_words];
+#pragma unroll
+        for (u32 i = 0; i < marked_words; ++i) {
+          probes[i] = all.probes[sieve.place(queue_, std::min(first + 32 * i + lane(), queued - 1))];
+        }
+#pragma unroll
+        for (u32 i = 0; i < marked_words; ++i) copy.probes[length + first + 32 * i + lane()] = probes[i];
+        mark_users(copy, length + first, probes, memory_.windows, queens_);
+      }
+      length += queued;
+      next = sieve.finished() ? end : sieve.place(queue_, queued - 1) + 1;
+      __syncthreads();
+    }
+    return length;
+  }
+
+  // Joins the tiles from `first` on that share the same diagonals, and so one sieve. Returns the next tile.
+  __device__ u32 join_alike(u32 first, u32 begin, u32 end) {
+    const u32 shared = memory_.shared[first];
+    u32 last = first;
+    while (last + 1 < memory_.bundle.tiles && memory_.shared[last + 1] == shared) ++last;
+    bool holds_tile = false;
+    for (Sieve<2> sieve(begin, end, shared & ~memory_.bundle.shared); !sieve.finished();) {
+      const u32 queued = sieve.fill(memory_.list, queue_, memory_.sums);
+      if (queued == 0) break;
+      fetch_probes(queued);
+      for (u32 tile = first; tile <= last; ++tile) {
+        if (!holds_tile) load_tile(memory_.bundle.first_tile + tile);
+        __syncthreads();
+        if (!holds_tile) allows_.fill_tables(memory_.windows, shared);
+        if (!by_hit && tile == first) counter().arrange(queue_.entries, queued, memory_.first_group);
+        if (!by_hit || tables > 0) __syncthreads();
+        count(queued);
+      }
+      holds_tile = first == last;
+    }
+    return last + 1;
+  }
+
+  // Replaces the places on the queue by their probes, and fills the slack behind them with a real one.
+  __device__ void fetch_probes(u32 queued) {
+    const ProbeList list = memory_.list;
+    constexpr u32 at_once = 4;
+    for (u32 first = threadIdx.x; first < queued; first += at_once * blockDim.x) {
+      Probe probes[at_once] = {};
+#pragma unroll
+      for (u32 i = 0; i < at_once; ++i) {
+        if (first + i * blockDim.x < queued) probes[i] = list.probes[Sieve<2>::place(queue_, first + i * blockDim.x)];
+      }
+#pragma unroll
+      for (u32 i = 0; i < at_once; ++i) {
+        if (first + i * blockDim.x < queued) queue_.entries[first + i * blockDim.x] = probes[i];
+      }
+      if (first == 0) {
+        for (u32 i = 0; i < Queue::slack; ++i) queue_.entries[queued + i] = probes[0];
       }
     }
   }
 
-  __device__ void count_by_lane() {
-    const u32 stride = blockDim.x / gpu::warp_size * staged_groups;
-    for (u32 first = threadIdx.x / gpu::warp_size * staged_groups; first < list_.groups; first += stride) {
-      const u32 groups = list_.groups - first < staged_groups ? list_.groups - first : staged_groups;
-      for (u32 group = 0; group < groups; ++group) {
-        u64 counts = count_group(first + group).by_byte();
-        counts += __shfl_xor_sync(gpu::whole_warp, counts, team_lanes);
-        counts += __shfl_xor_sync(gpu::whole_warp, counts, 2 * team_lanes);
-        if (lane() < team_lanes) warp_.staged[group][lane()] = counts;
-      }
-      __syncwarp();
-      const u32 group = lane() % staged_groups;
-      for (u32 byte = lane() / staged_groups; byte < tile_lanes && group < groups;
-           byte += gpu::warp_size / staged_groups) {
-        record(8 * byte, first + group, reinterpret_cast<const u8*>(warp_.staged[group])[byte]);
-      }
-      __syncwarp();
-    }
+  __device__ void prefetch_tile(u32 tile) const {
+    constexpr u32 line = 128;
+    const DeviceTiles& tiles = memory_.join.tiles;
+    const u32 rows = launch_.layout.rows();
+    if (threadIdx.x * line < sizeof(TileRow) * rows) gpu::prefetch(reinterpret_cast<const char*>(tiles.rows + u64{tile} * rows) + threadIdx.x * line);
+    if (threadIdx.x * line < sizeof(TileHead)) gpu::prefetch(reinterpret_cast<const char*>(tiles.heads + tile) + threadIdx.x * line);
   }
 
-  // Queens past the last allow everything, which rounds a probe up to whole tables.
-  __device__ void fill_squares() {
-    const TileRow* const rows = launch_.rows + u64{tile_} * launch_.layout.rows();
-    const auto part = [&](int row) { return rows[row].words[member()]; };
-    const int queens = tables > 0 ? 2 * tables : list_.rows.queens + 1;
-    for (int square = threadIdx.x / team_lanes;
-         square < max_quarter_side * (queens < max_quarter_queens ? queens : max_quarter_queens);
-         square += blockDim.x / team_lanes) {
-      const int queen = square / max_quarter_side;
-      const int column = square % max_quarter_side;
-      const auto sources = launch_.layout.rows_for(list_.rows.row[queen], column, join_.offset);
-      block_.squares[queen][column][member()] =
-          queen < list_.rows.queens ? part(sources[0]) & part(sources[1]) : part(0);
-    }
+  __device__ void load_tile(u32 tile) {
+    const DeviceTiles& tiles = memory_.join.tiles;
+    prefetch_tile(std::min(tile + 1, memory_.bundle.first_tile + memory_.bundle.tiles - 1));
+    allows_.fill_squares(tiles.rows + u64{tile} * launch_.layout.rows(), memory_.square_rows);
+    memory_.slots.fill(tiles.heads[tile], memory_.join, memory_.reciprocal, memory_.first_group);
   }
 
-  __device__ void list_sieves() {
-    block_.sieve_count = 0;
-    for (DiagonalSet shared = launch_.heads[tile_].shared; shared != 0; shared &= shared - 1) {
-      const int bit = lowest_index(shared);
-      const int row = bit < 32 ? launch_.layout.rising_row(bit - join_.offset.rising)
-                               : launch_.layout.falling_row(bit - 32 - join_.offset.falling);
-      if (row != 0) block_.sieves[block_.sieve_count++] = row - 1;
-    }
-  }
-
-  __device__ void fill_tables() {
-    const int lines = lines_per_pair(launch_.layout);
-    const int half = team() % 2;
-    for (int pair = 0; pair < table_pairs(tables); ++pair) {
-      const int table = 2 * pair + half < tables ? 2 * pair + half : tables - 1;
-      for (int line = threadIdx.x / (2 * team_lanes); line < lines; line += blockDim.x / (2 * team_lanes)) {
-        lines_[line * table_pairs(tables) + pair][half][member()] =
-            block_.squares[2 * table][line % max_quarter_side][member()] &
-            block_.squares[2 * table + 1][line / max_quarter_side][member()];
-      }
-    }
-  }
-
-  __device__ u64 allowed_by(Code code) const {
-    u64 fits = ~u64{0};
-    if constexpr (tables == 0) {
-      fits = block_.squares[0][code & 15][member()];
-      for (int queen = 1; queen < list_.rows.queens; ++queen)
-        fits &= block_.squares[queen][code >> 4 * queen & 15][member()];
+  // Ends with a barrier.
+  __device__ void count(u32 queued) {
+    const Meeting<tables> meeting{allows_, memory_.slots, queue_.entries, queued, memory_.first_group, launch_.planes};
+    probes_ += queued;
+    if constexpr (by_hit) {
+      hits_ += count_by_hit(meeting);
+      __syncthreads();
     } else {
-#pragma unroll
-      for (int step = 0; step < tables; ++step) {
-        const u32 half = (step ^ team()) % 2;
-        const u32 table = (step ^ 1) < tables ? step / 2 * 2 + half : step;
-        const u32 line = __byte_perm(static_cast<u32>(u64{code} >> step / 4 * 32), 0, 0x4440 + table % 4);
-        const u32 offset = line * sizeof(TableLine) * table_pairs(tables) + own_parts_[step % 2];
-        fits &= *reinterpret_cast<const u64*>(gpu::dynamic_shared<char>() + sizeof(BlockMemory) +
-                                              step / 2 * sizeof(TableLine) + offset);
-      }
+      hits_ += counter().count(meeting);
     }
-    return fits;
-  }
-
-  __device__ void record(u32 slot, u32 group, u32 count) {
-    if (count == 0) return;
-    atomicAdd(&launch_.counts[join_.counts + launch_.heads[tile_].group[slot] * join_.pitch + group], count);
-    hits_ += count;
-  }
-
-  // Joins the probes whose codes the first `probes` lanes hold.
-  __device__ void scan(Code code, u32 probes, u32 group, BitCounters& counters) {
-    for (u32 first = 0; first < probes; first += 4 * teams) {
-      u64 fits[4];
-#pragma unroll
-      for (int i = 0; i < 4; ++i) {
-        const u32 source = first + i * teams + team();
-        fits[i] = allowed_by(__shfl_sync(gpu::whole_warp, code, source)) & (source < probes ? ~u64{0} : 0);
-      }
-      for (u64 eights = counters.add(fits); eights != 0; eights &= eights - 1)
-        record(64 * member() + lowest_index(eights), group, 8);
-    }
-  }
-
-  // Queues the probes from `start` on that pass the sieve, `share` of them to a lane. Returns how many pass.
-  __device__ u32 sieve(u32 first_word, u32 start, u32 length, u32 share) {
-    const u32 own = start + lane() * share;
-    u32 passing = 0;
-    if (own < length) {
-      const u32* const users = launch_.probes.users + first_word + own / 32;
-      u32 blocked = 0;
-#pragma unroll 4
-      for (u32 i = 0; i < block_.sieve_count; ++i) blocked |= users[u64{block_.sieves[i]} * launch_.probes.words];
-      passing = ~blocked >> own % 32 & low_bits(length - own < share ? length - own : share);
-    }
-    u32 end = count_bits(passing);
-    for (u32 step = 1; step < gpu::warp_size; step *= 2) {
-      const u32 before = __shfl_up_sync(gpu::whole_warp, end, step);
-      end += lane() >= step ? before : 0;
-    }
-    for (u32 at = end; passing != 0; passing &= passing - 1)
-      warp_.queue[--at] = static_cast<u16>(lane() * share + lowest_index(passing));
-    __syncwarp();
-    return __shfl_sync(gpu::whole_warp, end, gpu::warp_size - 1);
-  }
-
-  __device__ BitCounters count_group(u32 group) {
-    const u32 length = launch_.probes.length(list_.first_group + group);
-    const u32 first_word = launch_.probes.first_words[list_.first_group + group];
-    const ColumnCode* const codes = launch_.probes.codes + u64{32} * first_word;
-    u32 share = 32;  // a short group is spread over all the lanes
-    while (share > 1 && share / 2 * gpu::warp_size >= length) share /= 2;
-
-    BitCounters counters;
-    Code code = 0;
-    u32 held = 0;  // lanes that hold a probe; a part-filled warp waits for the next stretch
-    for (u32 start = 0; start < length; start += share * gpu::warp_size) {
-      const u32 queued = sieve(first_word, start, length, share);
-      probes_ += queued;
-      for (u32 taken = 0; taken < queued;) {
-        const u32 wanted = gpu::warp_size - held < queued - taken ? gpu::warp_size - held : queued - taken;
-        if (lane() - held < wanted) code = static_cast<Code>(codes[start + warp_.queue[taken + lane() - held]]);
-        taken += wanted;
-        held = (held + wanted) % gpu::warp_size;
-        if (held == 0) scan(code, gpu::warp_size, group, counters);
-      }
-      __syncwarp();
-    }
-    scan(code, held, group, counters);
-    return counters;
   }
 
   const JoinLaunch& launch_;
-  const DeviceBatch::Join& join_;
-  const DeviceBatch::List& list_;
-  u32 tile_;
-  BlockMemory& block_;
-  TableLine* lines_;
-  WarpMemory& warp_;
-  u32 own_parts_[2] = {};  // where in a line this lane reads, at even and odd steps
-  unsigned long long hits_ = 0;
-  u32 probes_ = 0;  // the whole warp's
+  JoinMemory& memory_;
+  int queens_;
+  Tables<tables> allows_;
+  Queue queue_;
+  u64 hits_ = 0;
+  u32 probes_ = 0;  // the whole block's
 };
 
-template <int tables>
-__global__ void __launch_bounds__(most_join_threads, 2) join_tiles(const __grid_constant__ JoinLaunch launch) {
-  TileJoin<tables>(launch, last_at_most(launch.first_blocks, launch.join_count, blockIdx.x)).run();
+template <int tables, bool by_hit>
+__global__ void __launch_bounds__(gpu::warp_size* most_join_warps, 2)
+    join_tiles(const __grid_constant__ JoinLaunch launch) {
+  const u32 block = launch.first_block + blockIdx.x;
+  const u32 number = last_at_most(launch.first_blocks, launch.join_count, block);
+  BundleJoin<tables, by_hit>(launch, launch.joins[number], block - launch.first_blocks[number]).run();
 }
 
 }  // namespace queens::split

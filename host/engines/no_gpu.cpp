@@ -1,4 +1,4 @@
-// Stands in for kernels/ and the worker_gpu.cpp files in a build without CUDA, so that all other code is the same in
+// Stands in for kernels/ and the other *_gpu.cpp files in a build without CUDA, so that all other code is the same in
 // both. It reports no GPU, and so nothing else here is ever called.
 #include <stdexcept>
 
@@ -24,8 +24,7 @@ std::unique_ptr<Worker> backtrack::make_gpu_worker(const Prefixes& /*prefixes*/,
   fail_without_kernels();
 }
 
-std::unique_ptr<Worker> split::make_gpu_worker(const Numbering& /*numbering*/, ListCache& /*cache*/, const Gpu& /*gpu*/,
-                                               std::optional<Counting> /*counting*/) {
+std::unique_ptr<Worker> split::make_gpu_worker(ListStore& /*store*/, Cards& /*cards*/, const Gpu& /*gpu*/, const GpuChoices& /*choices*/) {
   fail_without_kernels();
 }
 

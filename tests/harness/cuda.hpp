@@ -86,6 +86,12 @@ template <harness::Atomic Value>
 Value atomicAdd(Value* at, std::type_identity_t<Value> value) {
   return std::atomic_ref<Value>(*at).fetch_add(value, std::memory_order_relaxed);
 }
+// Threads of the harness take over each other's memory through it, as blocks do with a fence beside it.
+template <harness::Atomic Value>
+Value atomicExch(Value* at, std::type_identity_t<Value> value) {
+  return std::atomic_ref<Value>(*at).exchange(value);
+}
+inline void __threadfence() {}
 template <harness::Atomic Value>
 Value atomicOr(Value* at, std::type_identity_t<Value> value) {
   return std::atomic_ref<Value>(*at).fetch_or(value, std::memory_order_relaxed);
@@ -104,6 +110,9 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
   unsigned result = 0;
   for (int i = 0; i < 4; ++i) result |= static_cast<unsigned>(bytes >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
   return result;
+}
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+  return static_cast<unsigned>((std::uint64_t{high} << 32 | low) << shift % 32 >> 32);
 }
 inline int __popc(unsigned word) { return std::popcount(word); }
 inline int __popcll(unsigned long long word) { return std::popcount(word); }

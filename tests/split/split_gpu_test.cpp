@@ -13,7 +13,7 @@ std::unique_ptr<Worker> gpu_worker(Bench& bench, std::optional<Counting> countin
   Gpu gpu = find_gpus().usable.at(0);
   gpu::bind_thread(gpu.index);
   gpu.shared_memory = std::min(gpu.shared_memory, shared_memory);
-  return make_gpu_worker(bench.numbering, bench.cache, gpu, counting);
+  return make_gpu_worker(bench.store, bench.cards, gpu, {counting});
 }
 
 }  // namespace
@@ -34,9 +34,9 @@ TEST_CASE("the split's kernels match the CPU on parts with many groups", "[gpu]"
   Bench bench(whole_board(15));
   const std::vector<Part> parts{bench.random_part(4, random), bench.random_part(5, random)};
   const Subtotals expected = bench.run(make_cpu_worker(bench.store), parts);
-  CHECK(bench.run(gpu_worker(bench, Counting::by_lane), parts) == expected);
+  CHECK(bench.run(gpu_worker(bench, Counting::by_planes), parts) == expected);
   CHECK(bench.run(gpu_worker(bench, Counting::by_hit), parts) == expected);
-  CHECK(bench.run(gpu_worker(bench, {}, 20 << 10), parts) == expected);
+  CHECK(bench.run(gpu_worker(bench, {}, 48 << 10), parts) == expected);
 }
 
 TEST_CASE("the split's kernels match the CPU on sampled parts of large boards", "[gpu]") {

@@ -75,24 +75,6 @@ TEST_CASE("sampled parts of large boards match their audits", "[arithmetic]") {
   CHECK(together.at(parts[0]) == expected.at(parts[0]));
 }
 
-TEST_CASE("only an estimate thins a large part out, and it says by how much") {
-  struct Timer : Never {
-    bool only_timing() const override { return true; }
-    void stands_for(double given) override { times = given; }
-    double times = 1;
-  } timer;
-  Never run;
-  std::mt19937 random(5);
-  Bench bench(whole_board(28));
-  const u64 unit = bench.random_part(5, random).unit;
-  ListCache::User lists(bench.cache);
-  lists.move_to(unit, timer);
-  const int sampled = count_bits(lists.rows().needed(1));
-  lists.move_to(unit, run);
-  CHECK(timer.times > 1);
-  CHECK(timer.times * sampled == count_bits(lists.rows().needed(1)));
-}
-
 TEST_CASE("an estimate times a few joins of a large batch, and says what the rest would take") {
   struct Timer : Never {
     bool only_timing() const override { return true; }

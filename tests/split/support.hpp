@@ -41,9 +41,8 @@ using Subtotals = std::map<Part, Count>;
 class Bench final : private Control {
  public:
   explicit Bench(const Problem& problem, const Tuning& tuning = {}, u64 memory = u64{1} << 30)
-      : numbering(problem, divide(problem, tuning)), store(numbering), cache(numbering) {
+      : numbering(problem, divide(problem, tuning)), store(numbering) {
     store.prepare(memory, 1);
-    cache.prepare(memory, 1);
   }
 
   std::vector<Part> all_parts() const {
@@ -90,7 +89,7 @@ class Bench final : private Control {
 
   Numbering numbering;
   ListStore store;
-  ListCache cache;
+  Cards cards;
 
  private:
   bool cancelled() const override { return false; }

@@ -60,6 +60,12 @@ class Cache {
     return get(key, build, control, [] {});
   }
 
+  // Null unless it is kept or in use.
+  Pointer find(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    return entries_[key].used.lock();
+  }
+
   // Null if another thread is building the value.
   template <class Build>
   Pointer try_get(const Key& key, Build build) {

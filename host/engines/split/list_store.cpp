@@ -7,15 +7,12 @@
 #include "queens/errors.hpp"
 
 namespace queens::split {
-namespace {
 
 Stack stack_of(const Batch::Join& join, const Rectangle& rectangle) {
   Stack stack(join.tiled.size(), rectangle.tiled);
   for (size_t at = 0; at < stack.size(); ++at) stack[at].rows = join.tiled[at];
   return stack;
 }
-
-}  // namespace
 
 ListStore::LayerShare::LayerShare(const Layer& layer, u64 memory, int threads)
     : plan(layer, memory, threads), scarce(plan.workers < threads), workers(plan.workers), planners(plan.planners) {
@@ -82,6 +79,11 @@ Batch ListStore::Visit::batch() const {
   return {store_.numbering_, parts_, lone_ ? std::array<Stacking, 2>{} : plan().stackings, order()};
 }
 
+bool ListStore::Visit::worth_sampling() const {
+  constexpr u64 least_cost = 10'000'000;  // of one part of one set D, in modelled nanoseconds
+  return run().cost_of_d / layer().parts(run()) > least_cost;
+}
+
 double ListStore::Visit::replanned() const {
   const auto kept = static_cast<double>(plan().run_budget) / static_cast<double>(1 + plan().run_bytes(layer(), run()));
   const Units batch = store_.numbering_.batch(parts_[0].unit);
@@ -105,12 +107,16 @@ std::shared_ptr<const Columns> ListStore::Visit::columns(u32 piece) {
       {part, piece}, timed(replanned(), [&] { return layer().columns(run(), part, piece, plan().pieces); }), control_);
 }
 
-Tiles ListStore::Visit::plan_tiles(const Stack& stack, const Rectangle& rectangle, Counting counting) {
-  const Permits::Held permit(share_.planners, control_);
+TileUse ListStore::Visit::tile_use(const Rectangle& rectangle, Counting counting) const {
   const int queens = rectangle.probing.family->queens;
   const u32 groups = std::clamp(rectangle.probing.groups, 1U, groups_at_a_time(counting));
   const double probes = groups * placements_per_group(queens, layer().scheme().board());
-  return {stack, {{store_.numbering_.quarter_side()}, counting, queens, groups, probes, plan().slice}, control_};
+  return {{store_.numbering_.quarter_side()}, counting, queens, groups, probes, plan().slice};
+}
+
+Tiles ListStore::Visit::plan_tiles(const Stack& stack, const Rectangle& rectangle, Counting counting) {
+  const Permits::Held permit(share_.planners, control_);
+  return {stack, tile_use(rectangle, counting), control_};
 }
 
 std::shared_ptr<const Tiles> ListStore::Visit::tiles(const Batch::Join& join, const Rectangle& rectangle,

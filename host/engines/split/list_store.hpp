@@ -12,6 +12,8 @@
 
 namespace queens::split {
 
+Stack stack_of(const Batch::Join& join, const Rectangle& rectangle);
+
 class ListStore {
  public:
   explicit ListStore(const Numbering& numbering) : numbering_(numbering) {}
@@ -82,10 +84,14 @@ class ListStore::Visit {
   JoinOrder order() const { return lone_ ? JoinOrder::by_stack : plan().order; }
   Batch batch() const;
 
+  // Whether an estimate should time a sample of the batch, and not all of it.
+  bool worth_sampling() const;
   // For an estimate. The share of the batches that plan a given stack, in a whole run.
   double replanned() const;
   // The time that this visit has spent on lists, less its share of them in a whole run.
   double setup_seconds() const { return setup_seconds_; }
+
+  TileUse tile_use(const Rectangle& rectangle, Counting counting) const;
 
   // Of one of the plan's pieces of the part.
   std::shared_ptr<const Columns> columns(u32 piece);

@@ -10,8 +10,8 @@ namespace {
 
 class SplitSearch final : public Search {
  public:
-  SplitSearch(const Problem& problem, const Division& division)
-      : numbering_(problem, division), store_(numbering_), cache_(numbering_) {
+  SplitSearch(const Problem& problem, const Division& division, bool is_trial = false)
+      : numbering_(problem, division), store_(numbering_), is_trial_(is_trial) {
     outline_.label = fmt::format("{0}x{0}", problem.size);
     outline_.denominator = Scheme::denominator(problem);
     outline_.units = numbering_.units();
@@ -37,23 +37,21 @@ class SplitSearch final : public Search {
 
   Units batch(std::uint64_t number) const override { return numbering_.batch(number); }
 
-  void prepare(std::uint64_t memory, int workers) override {
-    store_.prepare(memory, workers);
-    cache_.prepare(memory, workers);
-  }
+  void prepare(std::uint64_t memory, int workers) override { store_.prepare(memory, workers); }
   std::unique_ptr<Worker> cpu_worker() override { return make_cpu_worker(store_); }
   std::unique_ptr<Search> trial() const override {
     const Problem small{7, SquareSet::whole({7, 7})};
-    return make_search(small, divide(small));
+    return std::make_unique<SplitSearch>(small, divide(small), true);
   }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(numbering_); }
 
-  std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(numbering_, cache_, gpu); }
+  std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(store_, cards_, gpu, {.every_kernel = is_trial_}); }
 
  private:
   Numbering numbering_;
   ListStore store_;
-  ListCache cache_;
+  Cards cards_;
+  bool is_trial_;
   Outline outline_;
 };
 

@@ -37,10 +37,6 @@ struct TilePlan {
 // Throws Cancelled.
 std::vector<TilePlan> plan_tiles(std::span<const DiagonalSet> placements, const TileUse& use, const Control& control);
 
-// For Counting::by_lane. The list is in group order, and each byte gets one group, filled from its lowest bit.
-std::vector<TilePlan> plan_lane_tiles(std::span<const DiagonalSet> placements, std::span<const u16> groups,
-                                      const TileUse& use, const Control& control);
-
 // About how many of the masks lack each bit, from an even sample.
 std::array<size_t, 32> count_clear_bits(std::span<const u32> masks);
 

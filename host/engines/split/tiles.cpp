@@ -157,9 +157,7 @@ Tiles::Tiles(const Stack& stack, const TileUse& use, const Control& control) : l
 
 void Tiles::add(std::span<const DiagonalSet> placements, std::span<const u16> group_of, const TileUse& use,
                 const Control& control) {
-  const std::vector<TilePlan> plan = use.counting == Counting::by_lane
-                                         ? plan_lane_tiles(placements, group_of, use, control)
-                                         : plan_tiles(placements, use, control);
+  const std::vector<TilePlan> plan = plan_tiles(placements, use, control);
   std::vector<Planned> order;
   for (const TilePlan& tile : plan) order.push_back({tile.shared, static_cast<u32>(order.size())});
   sieved |= SieveTree(order, use).schedule(steps);

@@ -16,7 +16,6 @@ namespace queens::split {
 enum class Counting {
   by_planes,  // every slot of a tile has a counter for each probing group: for many hits, and up to 8 queens a quarter
   by_hit,     // hits are looked up one by one
-  by_lane,    // on a GPU: a tile's bytes each hold one column set
 };
 
 // The column sets that one quarter takes, in rank order. Each is a group of its lists.

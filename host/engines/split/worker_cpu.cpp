@@ -13,8 +13,7 @@
 namespace queens::split {
 namespace {
 
-// An estimate does a batch whole if one set D costs less than this, in modelled nanoseconds.
-constexpr u64 least_sampled_cost = 10'000'000;
+bool fits_planes(const Scheme& scheme, int colour) { return scheme.quarter_queens(colour, 1 - colour) <= 2 * code_pieces; }
 
 struct Buffers {
   JoinScratch scratch;
@@ -215,7 +214,7 @@ class CpuWorker final : public Worker {
     const u32 pieces = batch.joins.empty() ? 0 : visit.plan().pieces;
     const auto counter = [&](u32 piece) { return PieceCounter(visit, batch, piece, countings, *buffers_, control); };
     if (control.only_timing() && pieces > 0 &&
-        visit.run().cost_of_d / layer_->parts(visit.run()) > least_sampled_cost) {
+        visit.worth_sampling()) {
       std::mt19937_64 random(parts[0].unit << 20 ^ parts[0].index);
       double seconds = 0;
       control.exclude_setup(seconds_of([&] { seconds = counter(random() % pieces).sample_seconds(random); }));
@@ -229,12 +228,8 @@ class CpuWorker final : public Worker {
     if (visit.memory_is_scarce()) buffers_.reset();
   }
 
-  // The larger a colour's share of the queens, the rarer its hits.
   Counting counting(const Scheme& scheme, int colour) const {
-    const int hit_percent = 63;
-    if (scheme.quarter_queens(colour, 1 - colour) > 2 * code_pieces) return Counting::by_hit;
-    return forced_.value_or(100 * scheme.queens(colour) < hit_percent * scheme.board() ? Counting::by_planes
-                                                                                       : Counting::by_hit);
+    return forced_ && fits_planes(scheme, colour) ? *forced_ : usual_counting(scheme, colour);
   }
 
   ListStore& store_;
@@ -245,6 +240,13 @@ class CpuWorker final : public Worker {
 };
 
 }  // namespace
+
+// The larger a colour's share of the queens, the rarer its hits.
+Counting usual_counting(const Scheme& scheme, int colour) {
+  constexpr int hit_percent = 63;
+  const bool hits_are_common = 100 * scheme.queens(colour) < hit_percent * scheme.board();
+  return hits_are_common && fits_planes(scheme, colour) ? Counting::by_planes : Counting::by_hit;
+}
 
 std::unique_ptr<Worker> make_cpu_worker(ListStore& store, std::optional<Counting> counting) {
   return std::make_unique<CpuWorker>(store, counting);
