@@ -66,12 +66,12 @@ std::vector<Hardware> hardware(const RunOptions& given) {
     options.threads = cores;
     if (cores > 1) all.push_back({options, cores * ceiling});
   }
-  // A multiprocessor reads 128 bytes of shared memory a clock, and a probe needs two rows of 64 at least.
+  // A multiprocessor reads 128 bytes of shared memory a clock, and a probe needs three rows of 64 from N = 20 on.
   double ceiling = 0;
   for (const Gpu& gpu : given.backend == Backend::cpu ? std::vector<Gpu>{} : find_gpus().usable) {
     const bool wanted = given.devices.empty() || std::ranges::count(given.devices, gpu.index) > 0;
     if (wanted && (!gpu.simulated || given.backend == Backend::gpu))
-      ceiling += 1e6 * gpu.multiprocessors * gpu.clock_mhz;
+      ceiling += 1e6 * gpu.multiprocessors * gpu.clock_mhz / 1.5;
   }
   options = given;
   options.backend = Backend::gpu;

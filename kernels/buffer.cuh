@@ -14,7 +14,8 @@ namespace queens::gpu {
 
 template <class Element>
 void start_copy(Element* to, const Element* from, std::size_t count, cudaMemcpyKind kind) {
-  if (count > 0) check(cudaMemcpyAsync(to, from, count * sizeof(Element), kind, cudaStreamPerThread), "copying a buffer");
+  if (count > 0)
+    check(cudaMemcpyAsync(to, from, count * sizeof(Element), kind, cudaStreamPerThread), "copying a buffer");
 }
 
 // Waits for the copy, so that the host's side of it may change or go.
@@ -86,7 +87,8 @@ class Parcel {
     host_.clear();
     const std::array starts{pack(std::as_bytes(std::span(arrays)))...};
     const std::byte* const sent = device_.upload(host_);
-    return std::apply([&](auto... start) { return std::tuple{reinterpret_cast<const Elements*>(sent + start)...}; }, starts);
+    return std::apply([&](auto... start) { return std::tuple{reinterpret_cast<const Elements*>(sent + start)...}; },
+                      starts);
   }
 
  private:

@@ -1,5 +1,5 @@
-// Device memory that the threads of one card share, without CUDA types. What is let go is kept for the next of about its
-// size, since allocating is slow and freeing stalls every stream.
+// Device memory that the threads of one card share, without CUDA types. What is let go is kept for the next of about
+// its size, since allocating is slow and freeing stalls every stream.
 #pragma once
 
 #include <cstddef>

@@ -99,8 +99,9 @@ Listing DeviceCounter::State::list(const DeviceJoins& all, std::vector<u32>& len
   std::tie(listing.list_starts, listing.group_starts) = starts_parcel.send(list_starts, group_starts);
   listing.all = {probes.reset(end), users.reset(end), static_cast<u32>(end / 32)};
   gpu::launch(list_probes<true>, thread_per_prefix, listing);
-  gpu::launch(mark_listed_users, {end / Listing::listed_unit, Listing::listed_unit / marked_words, sizeof(SquareWindows)},
-              listing, window);
+  gpu::launch(mark_listed_users,
+              {end / Listing::listed_unit, Listing::listed_unit / marked_words, sizeof(SquareWindows)}, listing,
+              window);
   return listing;
 }
 
@@ -111,7 +112,8 @@ JoinShape DeviceCounter::State::shape_of(const DeviceJoins::Join& join, const De
   const double survivors = join.passing * length / divide_up(probing.groups, shape.slab_groups);
 
   // Tables halve the look-ups, but cost as much to fill as a few hundred probes, and leave room for fewer blocks.
-  const bool wants_tables = survivors >= gpu::tuning(way + "TABLES_FROM", join.by_hit ? 1000 : 500, {0, 500, 1000, 2000, 1 << 30});
+  const bool wants_tables =
+      survivors >= gpu::tuning(way + "TABLES_FROM", join.by_hit ? 1000 : 500, {0, 500, 1000, 2000, 1 << 30});
   int tables = !wants_tables || queens <= 4 ? 0 : queens <= 6 && !join.by_hit ? 3 : 4;
   bool by_hit = join.by_hit;
   if (every_kernel) {
@@ -144,7 +146,8 @@ JoinShape DeviceCounter::State::shape_of(const DeviceJoins::Join& join, const De
   return shape;
 }
 
-void DeviceCounter::State::launch(const JoinShape& shape, JoinLaunch arguments, u32 blocks, const std::function<void()>& poll) {
+void DeviceCounter::State::launch(const JoinShape& shape, JoinLaunch arguments, u32 blocks,
+                                  const std::function<void()>& poll) {
   const JoinKernel& kernel = join_kernels[shape.kernel];
   const size_t shared_bytes = JoinOffsets(kernel.by_hit, kernel.tables, layout, shape.queens).end(shape.queue_capacity);
   arguments.slab_groups = shape.slab_groups;
@@ -154,7 +157,8 @@ void DeviceCounter::State::launch(const JoinShape& shape, JoinLaunch arguments, 
   const u32 at_once = gpu.multiprocessors * gpu::resident_blocks(kernel.function, shape.threads, shared_bytes);
   BundleLists& lists = arguments.bundle_lists;
   lists.count = std::min(at_once, blocks);
-  const u32 room = std::min({longest_copy, 32 * arguments.listing.all.words, static_cast<u32>(gpu.memory / 1024 / at_once)});
+  const u32 room =
+      std::min({longest_copy, 32 * arguments.listing.all.words, static_cast<u32>(gpu.memory / 1024 / at_once)});
   lists.capacity = divide_up(room, shape.queue_capacity) * shape.queue_capacity;
   lists.probes = bundle_probes.reset(size_t{lists.count} * lists.capacity);
   lists.users = bundle_users.reset(size_t{lists.count} * lists.capacity);
@@ -191,7 +195,8 @@ void DeviceCounter::join(const DeviceJoins& joins, const std::function<void()>& 
   const Listing listing = state.list(joins, lengths);
   std::map<JoinShape, std::vector<DeviceJoins::Join>> by_shape;
   for (const DeviceJoins::Join& each : joins.joins) {
-    if (lengths[each.list] > 0) by_shape[state.shape_of(each, joins.lists[each.list], lengths[each.list])].push_back(each);
+    if (lengths[each.list] > 0)
+      by_shape[state.shape_of(each, joins.lists[each.list], lengths[each.list])].push_back(each);
   }
   for (const auto& [shape, alike] : by_shape) {
     std::vector<u32> first_blocks{0};
@@ -199,8 +204,12 @@ void DeviceCounter::join(const DeviceJoins& joins, const std::function<void()>& 
       const u32 slabs = divide_up(joins.lists[each.list].groups, shape.slab_groups);
       first_blocks.push_back(first_blocks.back() + slabs * each.tiles.bundle_count);
     }
-    JoinLaunch arguments{.listing = listing, .join_count = static_cast<u32>(alike.size()), .layout = state.layout,
-                         .window = state.window, .planes = state.planes(), .totals = state.totals.data()};
+    JoinLaunch arguments{.listing = listing,
+                         .join_count = static_cast<u32>(alike.size()),
+                         .layout = state.layout,
+                         .window = state.window,
+                         .planes = state.planes(),
+                         .totals = state.totals.data()};
     std::tie(arguments.joins, arguments.first_blocks) = state.work_parcel.send(alike, first_blocks);
     state.launch(shape, arguments, first_blocks.back(), poll);
   }
@@ -218,7 +227,8 @@ std::vector<Count> DeviceCounter::multiply_out(const DeviceProducts& products, u
   for (const DeviceProducts::Stretch& stretch : products.stretches) {
     first_blocks.push_back(first_blocks.back() + stretch.terms * divide_up(stretch.count, ProductLaunch::block_cells));
   }
-  ProductLaunch arguments{.stretch_count = static_cast<u32>(products.stretches.size()), .counts = state.words.data(),
+  ProductLaunch arguments{.stretch_count = static_cast<u32>(products.stretches.size()),
+                          .counts = state.words.data(),
                           .sums = state.sums.zero(size_t{limbs} * products.parts)};
   std::tie(arguments.stretches, arguments.first_blocks, arguments.terms, arguments.partners) =
       state.work_parcel.send(products.stretches, first_blocks, products.terms, products.partners);

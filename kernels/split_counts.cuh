@@ -159,7 +159,8 @@ class PlaneCounter {
   __device__ u32 count(const Meeting<tables>& meeting) {
     const u32 last_set = (group_of(meeting.probes[meeting.count - 1]) - meeting.first_group) / 32;
     u32 hits = 0;
-    for (u32 set = (group_of(meeting.probes[0]) - meeting.first_group) / 32; set <= last_set; set += staged_groups / 32) {
+    for (u32 set = (group_of(meeting.probes[0]) - meeting.first_group) / 32; set <= last_set;
+         set += staged_groups / 32) {
       const u32 groups = set < last_set ? staged_groups : 32;
       const u32 first_tasks = sets_[set].tasks();
       const u32 tasks = first_tasks + (set < last_set ? sets_[set + 1].tasks() : 0);
@@ -171,7 +172,8 @@ class PlaneCounter {
       for (u32 task = threadIdx.x; task < groups / 4 * tile_words; task += blockDim.x) {
         const u32 quad = task & (groups / 4 - 1);
         const u32 word = set < last_set ? task / (staged_groups / 4) : task / (32 / 4);
-        if ((sets_[set + quad / 8].occupied >> 4 * (quad % 8) & 15) != 0) add_staged(meeting.slots, meeting.planes, 32 * set, quad, word);
+        if ((sets_[set + quad / 8].occupied >> 4 * (quad % 8) & 15) != 0)
+          add_staged(meeting.slots, meeting.planes, 32 * set, quad, word);
       }
       __syncthreads();
     }
@@ -225,7 +227,8 @@ class PlaneCounter {
     for (u32 at = begin; at < end; at += together ? scan_width * warp_teams : scan_width) {
       u64 fits[scan_width];
       meeting.look_up(at, own.start + own.length, fits);
-      if (const u64 sixteens = counters.add(fits); sixteens != 0) hits += meeting.add_singly(sixteens & wanted, base + group, 16);
+      if (const u64 sixteens = counters.add(fits); sixteens != 0)
+        hits += meeting.add_singly(sixteens & wanted, base + group, 16);
     }
     if (together) {
       // Each sum is made by two teams, of which the first speaks for both.
@@ -296,7 +299,8 @@ class PlaneCounter {
     for (u32 four = 0; four < 4; ++four) {
       const Words<4> first = firsts[four];
 #pragma unroll
-      for (u32 j = 0; j < 4; ++j) old[four][j] = gpu::add_unless_zero(reinterpret_cast<u32*>(planes.bytes + first.at[j]), added[four][j]);
+      for (u32 j = 0; j < 4; ++j)
+        old[four][j] = gpu::add_unless_zero(reinterpret_cast<u32*>(planes.bytes + first.at[j]), added[four][j]);
     }
 #pragma unroll
     for (u32 four = 0; four < 4; ++four) {
@@ -322,7 +326,7 @@ class PlaneCounter {
 
   // By group modulo 4, by the rest of it, and by word; padded against bank conflicts. Each has the four planes.
   Words<4> staged_[4][staged_groups / 4][tile_words + 1];
-  u32 order_[most_slab_groups];          // packed spans
+  u32 order_[most_slab_groups];  // packed spans
   Set sets_[most_slab_groups / 32];
 };
 

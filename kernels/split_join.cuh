@@ -1,8 +1,8 @@
 // The join. A block takes a bundle of tiles and a slab of probing groups.
 //
 // It sieves the slab by the diagonals that the whole bundle shares, and copies what passes to a list of its own. Each
-// tile then sieves that much shorter list by the rest of its diagonals, into a queue in shared memory. Where a list or a
-// queue is too short, the block takes its probes in several rounds.
+// tile then sieves that much shorter list by the rest of its diagonals, into a queue in shared memory. Where a list or
+// a queue is too short, the block takes its probes in several rounds.
 #pragma once
 
 #include "kernels/split_counts.cuh"
@@ -198,8 +198,10 @@ class BundleJoin {
     constexpr u32 line = 128;
     const DeviceTiles& tiles = memory_.join.tiles;
     const u32 rows = launch_.layout.rows();
-    if (threadIdx.x * line < sizeof(TileRow) * rows) gpu::prefetch(reinterpret_cast<const char*>(tiles.rows + u64{tile} * rows) + threadIdx.x * line);
-    if (threadIdx.x * line < sizeof(TileHead)) gpu::prefetch(reinterpret_cast<const char*>(tiles.heads + tile) + threadIdx.x * line);
+    if (threadIdx.x * line < sizeof(TileRow) * rows)
+      gpu::prefetch(reinterpret_cast<const char*>(tiles.rows + u64{tile} * rows) + threadIdx.x * line);
+    if (threadIdx.x * line < sizeof(TileHead))
+      gpu::prefetch(reinterpret_cast<const char*>(tiles.heads + tile) + threadIdx.x * line);
   }
 
   __device__ void load_tile(u32 tile) {

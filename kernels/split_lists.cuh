@@ -33,7 +33,8 @@ constexpr u32 tail_order(u32 number) {
 template <int queen, int column>
 inline constexpr u32 orders_with = [] {
   u32 orders = 0;
-  for (u32 number = 0; number < tail_orders; ++number) orders |= u32{(tail_order(number) >> 4 * queen & 15) == column} << number;
+  for (u32 number = 0; number < tail_orders; ++number)
+    orders |= u32{(tail_order(number) >> 4 * queen & 15) == column} << number;
   return orders;
 }();
 
@@ -50,7 +51,8 @@ constexpr u32 prefixes_of(int queens) { return queens <= tail_queens ? 1 : queen
 
 // Where a group has many threads, it gets whole warps.
 constexpr u32 threads_per_group(int queens) {
-  return queens <= tail_queens + 1 ? prefixes_of(queens) : divide_up<u32>(prefixes_of(queens), gpu::warp_size) * gpu::warp_size;
+  return queens <= tail_queens + 1 ? prefixes_of(queens)
+                                   : divide_up<u32>(prefixes_of(queens), gpu::warp_size) * gpu::warp_size;
 }
 
 // Some queens of a placement.
@@ -85,7 +87,8 @@ struct Prefix {
       }
       const int row = rows.row[first + queen];
       const u32 closed = attacked_columns(diagonals, row) | ~u32{rows.allowed[first + queen]};
-      for_each_constant<tail_queens>([&](auto own) { ruled_out |= (closed >> column(own) & 1) != 0 ? orders_with<queen, own> : 0; });
+      for_each_constant<tail_queens>(
+          [&](auto own) { ruled_out |= (closed >> column(own) & 1) != 0 ? orders_with<queen, own> : 0; });
       for_each_constant<queen>([&](auto earlier) {
         const int distance = row - rows.row[first + earlier];
         for_each_constant<tail_queens>([&](auto right) {
@@ -128,10 +131,12 @@ __global__ void list_probes(const Listing listing) {
   u32 prefixes = 1;
   for (int queens = tail_queens + 1; queens <= rows.queens; ++queens) prefixes *= queens;
   const bool whole_warps = rows.queens > tail_queens + 1;
-  const u32 index = whole_warps ? own_warp - listing.first_warps[number] : (own_warp - listing.first_warps[number]) * gpu::warp_size + lane();
+  const u32 index = whole_warps ? own_warp - listing.first_warps[number]
+                                : (own_warp - listing.first_warps[number]) * gpu::warp_size + lane();
   const u32 per_group = whole_warps ? divide_up<u32>(prefixes, gpu::warp_size) : prefixes;
   const u32 group = std::min(index / per_group, list.groups - 1);
-  const u32 own_prefix = whole_warps ? (index - group * per_group) * gpu::warp_size + lane() : index - group * per_group;
+  const u32 own_prefix =
+      whole_warps ? (index - group * per_group) * gpu::warp_size + lane() : index - group * per_group;
 
   const Prefix prefix(rows, listing.columns[list.first_group + group], own_prefix);
   const bool real = prefix.peaceful && own_prefix < prefixes;
@@ -153,7 +158,8 @@ __global__ void list_probes(const Listing listing) {
     const u32 column_bytes = __byte_perm(left, left >> 4, 0x5140) & 0x0f0f0f0f;
     const u32 order_of_lane = tail_order(lane() % tail_orders);
     for (; __any_sync(gpu::whole_warp, orders != 0); orders &= orders - 1) {
-      const u32 bytes = __byte_perm(column_bytes, 0, __shfl_sync(gpu::whole_warp, order_of_lane, lowest_index(orders | 1U << 31)));
+      const u32 bytes =
+          __byte_perm(column_bytes, 0, __shfl_sync(gpu::whole_warp, order_of_lane, lowest_index(orders | 1U << 31)));
       const u32 tail = __byte_perm(bytes | bytes >> 4, 0, 0x4420);
       if (orders != 0) *next++ = Probe{group} << group_shift | ColumnCode{tail} << 4 * first | prefix.code;
     }

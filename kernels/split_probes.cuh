@@ -1,4 +1,5 @@
-// Lists of probes on the device. Beside the probes lies a row of bits for each diagonal, so that sieving reads only bits.
+// Lists of probes on the device. Beside the probes lies a row of bits for each diagonal, so that sieving reads only
+// bits.
 #pragma once
 
 #include "kernels/launch.cuh"

@@ -58,7 +58,8 @@ __global__ void __launch_bounds__(reduce_threads) multiply_cells(const ProductLa
 #pragma unroll
     for (u32 i = 0; i < at_once; ++i) cells[i] = stretch.cells[std::min(first + i * reduce_threads, end - 1)];
 #pragma unroll
-    for (u32 i = 0; i < at_once; ++i) own[i] = first + i * reduce_threads < end ? launch.counts[term.plane + cells[i].at[0]] : 0;
+    for (u32 i = 0; i < at_once; ++i)
+      own[i] = first + i * reduce_threads < end ? launch.counts[term.plane + cells[i].at[0]] : 0;
     for (u32 partner = 0; partner < term.partners; ++partner) {
       const u32* const plane = launch.counts + launch.partners[term.first_partner + partner];
 #pragma unroll

@@ -72,7 +72,9 @@ class Sieve {
     if (own_ >= begin_ && own_ + per_thread <= end_) return;
 #pragma unroll
     for (int word = 0; word < words; ++word) {
-      const auto below = [&](u32 limit) { return low_bits(std::clamp(static_cast<int>(limit - own_) - 32 * word, 0, 32)); };
+      const auto below = [&](u32 limit) {
+        return low_bits(std::clamp(static_cast<int>(limit - own_) - 32 * word, 0, 32));
+      };
       passing_.at[word] &= below(end_) & ~below(begin_);
     }
   }

@@ -72,15 +72,16 @@ class Tables {
       const u32 pair = square / (2 * max_quarter_side);
       const u32 column = square / 2 % max_quarter_side;
       const u32 both = sources.at[std::min(2 * pair + square % 2, looked_up_ - 1)][column];
-      store(squares_[pair][column][square % 2], load(rows[both % 256].words.data()), load(rows[both / 256].words.data()));
+      store(squares_[pair][column][square % 2], load(rows[both % 256].words.data()),
+            load(rows[both / 256].words.data()));
     }
   }
 
   // Only for probes that avoid the diagonals `sieved`, which leaves about a quarter of the entries.
   __device__ void fill_tables(const SquareWindows& windows, u32 sieved) const {
     if constexpr (tables > 0) {
-      // A warp takes two tables. In the first each row's lanes keep the first queen still and move the second, and in the
-      // other the reverse, so that they read from opposite halves too.
+      // A warp takes two tables. In the first each row's lanes keep the first queen still and move the second, and in
+      // the other the reverse, so that they read from opposite halves too.
       const u32 half = threadIdx.x / row_lanes % 2;
       const u32 stride = half == 0 ? max_quarter_side : 1;
       for (u32 task = team(); task < most_tables / 2 * max_quarter_side; task += teams()) {
@@ -132,7 +133,9 @@ class Tables {
 
  private:
   static constexpr u32 row_lanes = sizeof(TileRow) / sizeof(Words<4>);
-  __device__ static Words<4> load(const u64* row) { return reinterpret_cast<const Words<4>*>(row)[threadIdx.x % row_lanes]; }
+  __device__ static Words<4> load(const u64* row) {
+    return reinterpret_cast<const Words<4>*>(row)[threadIdx.x % row_lanes];
+  }
   __device__ static void store(u64* row, Words<4> one, const Words<4>& other) {
 #pragma unroll
     for (int i = 0; i < 4; ++i) one.at[i] &= other.at[i];

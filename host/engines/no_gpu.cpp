@@ -24,7 +24,8 @@ std::unique_ptr<Worker> backtrack::make_gpu_worker(const Prefixes& /*prefixes*/,
   fail_without_kernels();
 }
 
-std::unique_ptr<Worker> split::make_gpu_worker(ListStore& /*store*/, Cards& /*cards*/, const Gpu& /*gpu*/, const GpuChoices& /*choices*/) {
+std::unique_ptr<Worker> split::make_gpu_worker(ListStore& /*store*/, Cards& /*cards*/, const Gpu& /*gpu*/,
+                                               const GpuChoices& /*choices*/) {
   fail_without_kernels();
 }
 

@@ -50,16 +50,21 @@ Bundling bundle_tiles(std::span<const u32> shared, const std::array<double, 32>&
   std::vector<Bundle> best_ending_at;
   double cost = 0;
   for (u32 tile = 0; tile < shared.size(); ++tile) {
-    std::erase_if(open, [&](const Candidate& candidate) { return tile - candidate.first >= Bundle::most_tiles || work_before[tile + 1] - work_before[candidate.first] > most_work; });
+    std::erase_if(open, [&](const Candidate& candidate) {
+      return tile - candidate.first >= Bundle::most_tiles ||
+             work_before[tile + 1] - work_before[candidate.first] > most_work;
+    });
     for (Candidate& candidate : open) {
       candidate.sieves += shared[tile] != shared[tile - 1] ? 1 : 0;
-      if ((candidate.common & ~shared[tile]) != 0) candidate.passing = passing_share(candidate.common &= shared[tile], spared);
+      if ((candidate.common & ~shared[tile]) != 0)
+        candidate.passing = passing_share(candidate.common &= shared[tile], spared);
     }
     open.push_back({tile, shared[tile], passing[tile], cost, 1});
     open.push_back({tile, 0, 1, cost, 1});
 
     const auto cost_of = [&](const Candidate& candidate) { return candidate.cost(probes); };
-    std::ranges::sort(open, {}, [&](const Candidate& candidate) { return std::pair(candidate.common, cost_of(candidate)); });
+    std::ranges::sort(open, {},
+                      [&](const Candidate& candidate) { return std::pair(candidate.common, cost_of(candidate)); });
     open.erase(std::ranges::unique(open, {}, &Candidate::common).begin(), open.end());
     const Candidate best = std::ranges::min(open, {}, cost_of);
     best_ending_at.push_back({best.first, tile + 1 - best.first, best.common});

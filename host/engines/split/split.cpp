@@ -45,7 +45,9 @@ class SplitSearch final : public Search {
   }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(numbering_); }
 
-  std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(store_, cards_, gpu, {.every_kernel = is_trial_}); }
+  std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override {
+    return make_gpu_worker(store_, cards_, gpu, {.every_kernel = is_trial_});
+  }
 
  private:
   Numbering numbering_;

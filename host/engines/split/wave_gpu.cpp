@@ -44,13 +44,16 @@ void Wave::grow() {
 
 PlaneStarts Wave::add_planes(const Batch& batch, std::shared_ptr<const ResidentColumns> columns, u32 first_part) {
   QUEENS_ASSERT(has_room_for(batch, *columns));
-  if (const u64 needed = std::max(counts_of(batch, *columns), wanted_counts_); used_counts_ == 0 && needed > open_counts_) {
+  if (const u64 needed = std::max(counts_of(batch, *columns), wanted_counts_);
+      used_counts_ == 0 && needed > open_counts_) {
     QUEENS_ASSERT(needed < DeviceJoins::unwanted);
     device_.open_planes(static_cast<u32>(needed));
     open_counts_ = needed;
   }
   PlaneStarts starts(batch.uses.size());
-  for_each_plane(batch, *columns, [&](int plane, u32 size) { starts[plane] = static_cast<u32>(std::exchange(used_counts_, used_counts_ + size)); });
+  for_each_plane(batch, *columns, [&](int plane, u32 size) {
+    starts[plane] = static_cast<u32>(std::exchange(used_counts_, used_counts_ + size));
+  });
 
   const auto first_term = static_cast<u32>(products_.terms.size());
   for (const Batch::Product& product : batch.products) {
@@ -71,7 +74,8 @@ PlaneStarts Wave::add_planes(const Batch& batch, std::shared_ptr<const ResidentC
 
 u32 Wave::list_for(const ListKey& key, DiagonalShift offset) {
   DeviceJoins& joins = unsent_.joins;
-  const auto [entry, fresh] = unsent_.lists.try_emplace({key, offset.rising, offset.falling}, static_cast<u32>(joins.lists.size()));
+  const auto [entry, fresh] =
+      unsent_.lists.try_emplace({key, offset.rising, offset.falling}, static_cast<u32>(joins.lists.size()));
   if (fresh) {
     joins.lists.push_back({key.quarter_rows(), offset, static_cast<u32>(joins.column_sets.size()), key.groups});
     const auto sets = std::span(key.family->sets).subspan(key.first, key.groups);
@@ -89,11 +93,14 @@ void Wave::add_joins(const StackJoins& joins, std::shared_ptr<const ResidentTile
     if (unsent_.probes >= residents_.most_probes()) send_joins(control);
     ListKey probing = rectangle.probing;
     probing.rows = join->probing;
-    DeviceJoins::Join placed{tiles->device, list_for(probing, rectangle.shifted(join->shift)), rectangle.tiled.groups,
-                             {}, rectangle.pitch, by_hit, tiles->passing};
+    DeviceJoins::Join placed{tiles->device,          list_for(probing, rectangle.shifted(join->shift)),
+                             rectangle.tiled.groups, {},
+                             rectangle.pitch,        by_hit,
+                             tiles->passing};
     QUEENS_ASSERT(join->planes.size() <= placed.first_counts.size());
-    std::ranges::transform(join->planes, placed.first_counts.begin(),
-                           [&](int plane) { return plane < 0 ? DeviceJoins::unwanted : planes[plane] + rectangle.offset; });
+    std::ranges::transform(join->planes, placed.first_counts.begin(), [&](int plane) {
+      return plane < 0 ? DeviceJoins::unwanted : planes[plane] + rectangle.offset;
+    });
     unsent_.joins.joins.push_back(placed);
   }
   unsent_.new_bytes += newly_sent ? tiles->bytes() : 0;

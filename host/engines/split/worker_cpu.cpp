@@ -13,7 +13,9 @@
 namespace queens::split {
 namespace {
 
-bool fits_planes(const Scheme& scheme, int colour) { return scheme.quarter_queens(colour, 1 - colour) <= 2 * code_pieces; }
+bool fits_planes(const Scheme& scheme, int colour) {
+  return scheme.quarter_queens(colour, 1 - colour) <= 2 * code_pieces;
+}
 
 struct Buffers {
   JoinScratch scratch;
@@ -213,8 +215,7 @@ class CpuWorker final : public Worker {
     std::vector<Count> subtotals(parts.size());
     const u32 pieces = batch.joins.empty() ? 0 : visit.plan().pieces;
     const auto counter = [&](u32 piece) { return PieceCounter(visit, batch, piece, countings, *buffers_, control); };
-    if (control.only_timing() && pieces > 0 &&
-        visit.worth_sampling()) {
+    if (control.only_timing() && pieces > 0 && visit.worth_sampling()) {
       std::mt19937_64 random(parts[0].unit << 20 ^ parts[0].index);
       double seconds = 0;
       control.exclude_setup(seconds_of([&] { seconds = counter(random() % pieces).sample_seconds(random); }));

@@ -79,7 +79,8 @@ class GpuWorker final : public Worker {
     open_parts_.insert(open_parts_.end(), parts.begin(), parts.end());
     subtotals_.resize(open_parts_.size());
     if (batch.joins.empty()) return;
-    if (runs_.empty() || latest_run_ != &visit.run()) runs_.push_back(residents_->runs.get(&visit.run(), residents_->budget));
+    if (runs_.empty() || latest_run_ != &visit.run())
+      runs_.push_back(residents_->runs.get(&visit.run(), residents_->budget));
     latest_run_ = &visit.run();
     if (sampled) return sample(visit, batch, parts[0], pieces, control);
 
@@ -146,7 +147,8 @@ class GpuWorker final : public Worker {
   }
 
   // Stacks that are on the card go first. The others are planned a few ahead, each on a thread of its own.
-  void add_joins(ListStore::Visit& visit, std::span<const StackJoins> stacks, const PlaneStarts& planes, Control& control) {
+  void add_joins(ListStore::Visit& visit, std::span<const StackJoins> stacks, const PlaneStarts& planes,
+                 Control& control) {
     auto& cache = runs_.back()->tiles;
     std::vector<const StackJoins*> missing;
     for (const StackJoins& joins : stacks) {
@@ -187,8 +189,8 @@ class GpuWorker final : public Worker {
     return 100 * scheme.queens(joins.joins[0]->colour) >= percent * scheme.board();
   }
 
-  // For an estimate. Planning takes far longer than joining, so this draws one stack of each colour, by the cells that it
-  // fills. It times them with the card to itself, whereas in a run the card's workers share it.
+  // For an estimate. Planning takes far longer than joining, so this draws one stack of each colour, by the cells that
+  // it fills. It times them with the card to itself, whereas in a run the card's workers share it.
   void sample(ListStore::Visit& visit, const Batch& batch, Part part, u32 pieces, Control& control) {
     std::mt19937_64 random(part.unit << 16 ^ part.index);
     const auto columns = resident_columns(visit, part, static_cast<u32>(random() % pieces), pieces, control);
@@ -210,11 +212,12 @@ class GpuWorker final : public Worker {
       const StackJoins& drawn = stacks[std::discrete_distribution<size_t>(cells.begin(), cells.end())(random)];
       const double times = all_cells / drawn.cells();
       std::shared_ptr<const ResidentTiles> tiles;
-      host_seconds += times * visit.replanned() * seconds_of([&] { tiles = std::make_shared<ResidentTiles>(send(plan_bundles(visit, drawn))); });
+      host_seconds += times * visit.replanned() *
+                      seconds_of([&] { tiles = std::make_shared<ResidentTiles>(send(plan_bundles(visit, drawn))); });
       card_seconds += times * on_card([&] {
-        wave_.add_joins(drawn, tiles, false, by_hit(visit, drawn), planes, control);
-        wave_.send_joins(control);
-      });
+                        wave_.add_joins(drawn, tiles, false, by_hit(visit, drawn), planes, control);
+                        wave_.send_joins(control);
+                      });
     }
     card_seconds += on_card([&] { finish_wave(0, control); });
     control.exclude_setup(spent.seconds());
