@@ -158,7 +158,7 @@ void DeviceCounter::State::launch(const JoinShape& shape, JoinLaunch arguments, 
   BundleLists& lists = arguments.bundle_lists;
   lists.count = std::min(at_once, blocks);
   const u32 room =
-      std::min({longest_copy, 32 * arguments.listing.all.words, static_cast<u32>(gpu.memory / 1024 / at_once)});
+      std::min({longest_copy, 32 * arguments.listing.all.words, static_cast<u32>(gpu.memory / 1024 / at_once + 1)});
   lists.capacity = divide_up(room, shape.queue_capacity) * shape.queue_capacity;
   lists.probes = bundle_probes.reset(size_t{lists.count} * lists.capacity);
   lists.users = bundle_users.reset(size_t{lists.count} * lists.capacity);

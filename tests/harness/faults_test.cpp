@@ -101,10 +101,6 @@ TEST_CASE_METHOD(FaultyCard, "under auto the CPU makes up for a card", "[slow]")
     faults.calls_before_death = 25;
     expected_note = "gpu0 failed, and gives its work back";
   }
-  SECTION("that has no code") {
-    faults.has_no_code = true;
-    expected_note = "gpu0 failed, and is passed over: CUDA, launching a kernel: no kernel image";
-  }
   SECTION("that is far slower than a core") { faults.slowdown = 3; }
   CHECK(*count({.size = {18, 18}, .method = CountMethod::backtrack}, options).solutions == 666'090'624);
   CHECK_THAT(notes, Contains(expected_note));

@@ -56,7 +56,7 @@ TEST_CASE("the split's kernels match the CPU on batches with many groups", "[gpu
   }
 }
 
-// A layer's heavier quarters have half the side less its number of queens, so these have from 6 to 11. Their groups are
+// A layer's heavier quarters have half the side less its number of queens, so these have from 5 to 10. Their groups are
 // long enough to take whole warps, and to carry out of the counters and out of the bytes.
 TEST_CASE("the split's kernels match the CPU on sampled parts of large boards", "[gpu][arithmetic]") {
   const auto [size, variant, layer, counting, tables] = GENERATE(table<int, int, int, Counting, bool>({
@@ -68,7 +68,7 @@ TEST_CASE("the split's kernels match the CPU on sampled parts of large boards", 
       {28, 1, 6, Counting::by_planes, true},
       {28, 1, 5, Counting::by_planes, true},
       {28, 1, 4, Counting::by_hit, false},
-      {32, 1, 5, Counting::by_hit, true},
+      {32, 1, 6, Counting::by_hit, true},
   }));
   CAPTURE(size, variant, layer);
   std::mt19937 random(size + layer);
@@ -83,20 +83,24 @@ TEST_CASE("the split's kernels match the CPU on sampled parts of large boards", 
   CHECK(bench.run(gpu_worker(bench, counting), parts) == expected);
 }
 
-TEST_CASE("the split's kernels keep within a small card", "[gpu][arithmetic]") {
+TEST_CASE("the split's kernels take several slabs, and several rounds of a short list and queue", "[gpu][arithmetic]") {
+  std::mt19937 random(2);
+  Bench bench(whole_board(22, 1), {.ds_per_unit = 1});
+  const std::vector<Part> parts{bench.random_part(4, random)};
+  const Subtotals expected = bench.run(make_cpu_worker(bench.store), parts);
+  REQUIRE(expected.begin()->second > 0);
+  Gpu gpu = first_gpu();
+  gpu.shared_memory = 36 << 10;
+  gpu.memory = 1 << 20;
+  CHECK(bench.run(gpu_worker(bench, Counting::by_planes, gpu), parts) == expected);
+}
+
+TEST_CASE("a card with little memory takes a batch in pieces, and is sent the tiles for each", "[gpu][arithmetic]") {
   Bench bench(whole_board(16));
   const std::vector<Part> parts = bench.batch_of({bench.numbering.units() * 3 / 4, 0});
   const Subtotals expected = bench.run(make_cpu_worker(bench.store), parts);
   REQUIRE(std::ranges::any_of(expected, [](const auto& entry) { return entry.second > 0; }));
-  Gpu gpu = first_gpu();
-  SECTION("whose queues and lists take several rounds") {
-    gpu.shared_memory = 32 << 10;
-    gpu.memory = 1 << 16;
-    CHECK(bench.run(gpu_worker(bench, Counting::by_planes, gpu), parts) == expected);
-  }
-  SECTION("which takes a batch in pieces, and is sent the tiles for each") {
-    const auto residents = bench.cards.get(gpu.index, 256 << 10);
-    residents->budget.set(0);
-    CHECK(bench.run(gpu_worker(bench), parts) == expected);
-  }
+  const auto residents = bench.cards.get(first_gpu().index, 1 << 20);
+  residents->budget.set(0);
+  CHECK(bench.run(gpu_worker(bench), parts) == expected);
 }

@@ -30,7 +30,7 @@ TEST_CASE("a card holds no more than its memory, however large the batch", "[slo
   CHECK(held * workers_per_gpu <= 24 << 20);
 }
 
-TEST_CASE("an estimate on a card times a few joins of a large batch, and says what the rest would take", "[slow]") {
+TEST_CASE("an estimate on a card times a few joins of a large batch, and says what the rest would take") {
   struct Timer : Never {
     bool only_timing() const override { return true; }
     void add_skipped(double seconds) override { skipped += seconds; }
@@ -38,10 +38,13 @@ TEST_CASE("an estimate on a card times a few joins of a large batch, and says wh
     double skipped = 0;
     std::size_t delivered = 0;
   } timer;
-  std::mt19937 random(2);
-  Bench bench(whole_board(22, 1), {.ds_per_unit = 1});
-  const std::vector<Part> parts{bench.random_part(4, random)};
-  make_gpu_worker(bench.store, bench.cards, find_gpus().usable.at(0))->run(parts, timer);
+  // A small board, whose recipe says that it is costly.
+  Division division = divide(whole_board(14));
+  for (Division::Layer& layer : division.layers) std::ranges::fill(layer.run_costs, u64{1} << 40);
+  const auto search = make_search(whole_board(14), division);
+  search->prepare(1 << 28, 1);
+  const std::vector<Part> parts{{search->outline().units / 2, 0}, {search->outline().units - 1, 0}};
+  search->gpu_worker(find_gpus().usable.at(0))->run(parts, timer);
   CHECK(timer.delivered == parts.size());
   CHECK(timer.skipped > 0);
 }
