@@ -120,6 +120,7 @@ class Checker {
   // In the order in which the questions first came.
   std::vector<Verdict> verdicts() const {
     std::vector<Verdict> all;
+    all.reserve(questions_.size());
     for (const Question& question : questions_) all.push_back(verdict_on(question));
     return all;
   }

@@ -48,26 +48,27 @@ struct Fork {
 // Applies the verdicts of a relaxation that did not rule the node out, and picks a line to decide.
 template <class Mask, class Verdict>
 QUEENS_SHARED Fork choose_fork(const Board& board, BasicNode<Mask>& node, int bound, int slack, Verdict verdict) {
-  // Rows and columns come before diagonals.
+  // A line's merit and number make one key, since a comparison of merits would be a branch that is hard to guess.
+  constexpr int numbers = direction_count * 128;
   Fork fork;
   int best = -1;
   for (int direction = 0; direction < direction_count; ++direction) {
-    const bool straight = direction <= column_lines;
-    const bool eligible = straight || best < 0 || fork.line.direction > column_lines;
+    const int preference = direction <= column_lines ? numbers << 15 : 0;  // for rows and columns
     Mask emptied = 0;
     for (Mask rest = node.undecided(board, direction); rest != 0; rest &= rest - 1) {
       const int index = lowest_index(rest);
-      int merit = verdict(board.first(direction) + index);
-      emptied |= merit == must_be_empty ? rest & ~(rest - 1) : 0;
-      if (eligible && merit > best) {
-        best = merit;
-        fork.line = {direction, index};
-      }
+      const int merit = verdict(board.first(direction) + index);
+      const int key = preference + merit * numbers + numbers - 1 - (128 * direction + index);
+      const int if_empty = -static_cast<int>(merit == must_be_empty);
+      emptied |= rest & ~(rest - 1) & static_cast<Mask>(if_empty);
+      best = std::max(best, key | if_empty);
     }
     node.empty[direction] |= emptied;
     fork.emptied = fork.emptied || emptied != 0;
   }
   fork.splits = best >= 0;
+  const int number = numbers - 1 - (best & (numbers - 1));
+  fork.line = {number / 128, number % 128};
   if (const int rank = most_urgent_rank(board, node, bound); rank != no_rank)
     fork.line = line_of_rank(board.size, rank);
   node.warm = true;

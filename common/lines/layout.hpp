@@ -85,7 +85,7 @@ QUEENS_SHARED Steps steps_for(const Board& board, const Node& node) {
   const auto fraction = [](float value) { return static_cast<Fixed>(32768 * std::min(value, 0.99F)); };
   // A line holds about the square root of the squares, so on a large board the steps need shrink only as fast as that.
   const float daring = 16.0F / static_cast<float>(16 + node.caution);
-  const auto longer = [&](float squares) { return std::max(1.0F, daring * sqrtf(squares)); };
+  const auto longer = [&](float squares) { return squares <= 1 ? 1 : std::max(1.0F, daring * sqrtf(squares)); };
   const float scale = static_cast<float>(board.whole_cell) / whole_queen;
   const float slots = node.slots;
   const float cells = node.cells;

@@ -254,9 +254,9 @@ struct Relaxation {
 
     // The best line to decide bears much weight and is about half used.
     group.each(lines, [&](int line) {
-      const Lanes used = Min(usage[line], splat(whole_queen));
+      const Lanes used = clamp(usage[line], splat(0), splat(whole_queen));
       const Lanes doubt = Min(used, splat(whole_queen) - used) + splat(300);
-      const Lanes merit = MulFixedPoint15(loads[line] + splat(4), ShiftLeft<4>(doubt));
+      const Lanes merit = MulFixedPoint15(Min(loads[line], splat(most_price)) + splat(4), ShiftLeft<4>(doubt));
       sums.set(line, IfThenElse(slack < SaturatedSub(top, sums[line]), splat(must_be_empty), merit));
     });
     return slack;

@@ -242,12 +242,14 @@ class CpuFrontier final : public Frontier {
   }
 
   // As status_of, sixteen lines at a time.
+  template <class Mask>
   void write_status(const Node* batch) {
     for (int direction = 0; direction < direction_count; ++direction) {
       const Field status = fields() + (layout_.status + board_.first(direction));
       for (int from = 0; from < board_.lines(direction); from += 16) {
-        const Lanes empty = collect([&](int lane) { return batch[lane].empty[direction] >> from; });
-        const Lanes needed = collect([&](int lane) { return batch[lane].waiting(board_, direction) >> from; });
+        const Lanes empty = collect([&](int lane) { return static_cast<Mask>(batch[lane].empty[direction]) >> from; });
+        const Lanes needed =
+            collect([&](int lane) { return static_cast<Mask>(batch[lane].waiting(board_, direction)) >> from; });
         for (int index = from; index < std::min(from + 16, board_.lines(direction)); ++index) {
           const Lanes bit = splat(1 << (index - from));
           status.set(index, hn::IfThenElse(
@@ -258,18 +260,24 @@ class CpuFrontier final : public Frontier {
     }
   }
 
-  HWY_NOINLINE HWY_FLATTEN std::array<Fixed, width> relax(const Node* batch, int bound) {
-    write_status(batch);
+  template <class Mask>
+  HWY_NOINLINE HWY_FLATTEN void pose(const Node* batch) {
+    write_status<Mask>(batch);
     // Neighbours on the stack agree on most lines, so the sweeps can pass over much of the board.
     slots_ = cells_ = {};
-    std::array<Steps, width> steps;
     for (int lane = 0; lane < width; ++lane) {
-      steps[lane] = steps_for(board_, batch[lane]);
-      for (int row = 0; row < board_.size.rows; ++row) {
-        slots_.rows[row] |= batch[lane].slots_in(board_, row);
-        cells_.rows[row] |= batch[lane].cells_in(board_, row);
-      }
+      const BasicNode<Mask> node = batch[lane].as<Mask>();
+      for (auto rows = static_cast<u64>(node.live(board_, row_lines)); rows != 0; rows &= rows - 1)
+        slots_.rows[lowest_index(rows)] |= node.slots_in(board_, lowest_index(rows));
+      for (auto rows = static_cast<u64>(node.spare(board_, row_lines)); rows != 0; rows &= rows - 1)
+        cells_.rows[lowest_index(rows)] |= node.cells_in(board_, lowest_index(rows));
     }
+  }
+
+  HWY_NOINLINE HWY_FLATTEN std::array<Fixed, width> relax(const Node* batch, int bound) {
+    board_.is_narrow() ? pose<u64>(batch) : pose<u128>(batch);
+    std::array<Steps, width> steps;
+    for (int lane = 0; lane < width; ++lane) steps[lane] = steps_for(board_, batch[lane]);
 
     const Board board = board_;  // a copy, which the compiler knows that no store can change
     const Relaxation relaxation(board, layout_, LaneGroup{}, fields(), fields() + layout_.fields, slots_.rows.data(),

@@ -16,6 +16,8 @@ class Finisher {
 
  private:
   template <class Mask>
+  struct Taken;  // the lines of the queens so far
+  template <class Mask>
   struct State;
 
   template <class Mask>
@@ -33,9 +35,10 @@ class Finisher {
   template <class Mask>
   void try_in_row(State<Mask>& state, int row, u64 columns);
   template <class Mask>
-  void record(const State<Mask>& state);
+  void record(const Taken<Mask>& taken);
   void end_proof(u32 id) const;
   void keep_board(std::vector<Placement>& boards) const;
+  template <class Set>
   bool has_image_before(const Placement& other) const;
 
   const Task& task_;
@@ -43,6 +46,7 @@ class Finisher {
   const Control& control_;
   ProofWriter* proof_;
   Node leaf_;
+  int lost_ = 0;  // the safe squares of each placement, if the leaf has no cell that could be covered
   Tally* tally_ = nullptr;
   Placement queens_;
   u32 visits_ = 0;
