@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include "host/engines/divisions.hpp"
 #include "host/engines/engines.hpp"
+#include "host/run/machine/hardware.hpp"
 #include "host/run/mpi/cluster.hpp"
-#include "host/run/runner.hpp"
+#include "host/run/recompute.hpp"
+#include "host/search/cost_map.hpp"
 #include "queens/errors.hpp"
 
 namespace queens {
@@ -14,6 +18,30 @@ namespace {
 std::string certificate_owner(const Job& job, const RunOptions& options) {
   const Shard shard = options.shard.value_or(Shard{});
   return fmt::format("{} {}/{}", without_display(job).description, shard.index, shard.count);
+}
+
+// Does this run's share of the search, with no journal, and drops the tallies.
+void run_unrecorded(Search& search, Executor& executor) {
+  constexpr std::size_t chunk_parts = 256;
+  const Outline outline = search.outline();
+  const Poll poll = executor.poll();
+  const std::optional<Shard>& shard = executor.options().shard;
+  Spans left = shard ? CostMap(search, outline.units, poll).shards(shard->count, poll)[shard->index]
+                     : Spans{whole_units(0, outline.units)};
+  std::mutex mutex;
+  const auto next_chunk = [&] {
+    const std::scoped_lock lock(mutex);
+    std::vector<Part> parts;
+    expand(search, left, chunk_parts, parts);
+    return parts;
+  };
+  std::atomic<bool> abandoned = false;
+  const auto work = [&](std::size_t /*thread*/) {
+    const auto worker = search.cpu_worker();
+    for (auto parts = next_chunk(); !parts.empty() && !abandoned; parts = next_chunk())
+      recompute(*worker, parts, outline.goal.bound, [&] { return abandoned.load(); });
+  };
+  run_threads(Hardware(executor.options(), {}).cpu_allocation().members.size(), work, poll, abandoned);
 }
 
 }  // namespace
@@ -35,8 +63,7 @@ DominateProblem certifiable(DominateProblem problem, const RunOptions& options) 
 }
 
 Certifier::Certifier(const Job& job, Executor& executor)
-    : job_(job),
-      executor_(executor),
+    : executor_(executor),
       certificate_(executor.options().certificate, certificate_owner(job, executor.options()), executor.poll()) {}
 
 void Certifier::ask(const DominateProblem& problem) {
@@ -57,22 +84,10 @@ Outcome Certifier::run(const DominateProblem& problem, const SearchRecipe& recip
   const bool has_witness = recipe.goal.kind == Goal::Kind::first && !outcome.tally.by_score.empty();
   if (outcome.report.resumed_seconds == 0 || outcome.given_up || has_witness) return outcome;
 
-  // The journal may hold parts that the certificate does not: it was lost, or a pipe, or not asked for at first. Here
-  // the certificate itself records the progress.
-  RunOptions options = executor_.options();
-  options.journal.clear();
-  options.state_folder.clear();
-  if (options.time_limit) options.time_limit = std::max(0.0, *options.time_limit - clock_.seconds());
+  // The journal may hold parts that the certificate does not: it was lost, or a pipe, or not asked for at first.
   proving.only_unproved = true;
-  const auto rest =
-      lines::make_search(for_lines(problem), {Goal::Kind::all, outcome.tally.bound, 0}, division, proving);
-  try {
-    outcome.report.add(Runner(options, job_).run(*rest).report);
-  } catch (const Stopped&) {
-    throw Stopped(
-        fmt::format("stopped while adding earlier work on {} to the certificate; the same command goes on from there",
-                    rest->outline().label));
-  }
+  run_unrecorded(*lines::make_search(for_lines(problem), {Goal::Kind::all, outcome.tally.bound, 0}, division, proving),
+                 executor_);
   return outcome;
 }
 

@@ -4,7 +4,6 @@
 #include "host/engines/lines/certificate.hpp"
 #include "host/model/job.hpp"
 #include "host/run/executor.hpp"
-#include "host/search/stopwatch.hpp"
 #include "queens/dominate.hpp"
 
 namespace queens {
@@ -24,9 +23,7 @@ class Certifier {
               const SearchLimits& limits);
 
  private:
-  const Job& job_;
   Executor& executor_;
-  const Stopwatch clock_;
   lines::Certificate certificate_;
 };
 

@@ -197,6 +197,8 @@ TEST_CASE("certificates come from shards, pipes and resumed runs") {
   CHECK(in_scratch(shards + "queens verify 2 0 1 && cat 1 2 0 | queens verify -").out.ends_with(answer));
   CHECK(in_scratch(shards + "queens verify 0 2").status == 3);
   CHECK(in_scratch("queens dominate 12 --certificate - | queens verify -").out.ends_with(answer));
+  const Finished again = in_scratch(shards + "rm 0 1; " + shards + "ls | wc -l; queens verify 0 1 2 | tail -n 1");
+  CHECK(again.out == "6\n" + answer);
   // The journal has all the work, and the certificate first none of it and then a part.
   const std::string run = "queens dominate 12 --method lines --journal j >/dev/null ";
   CHECK(in_scratch(run + "&& " + run + "--certificate c && truncate -s 20000 c && " + run +
@@ -206,6 +208,16 @@ TEST_CASE("certificates come from shards, pipes and resumed runs") {
       in_scratch(
           "queens sweep --size 5..6 --queens 2..3 --certificate c >/dev/null && queens verify c --format json | wc -l")
           .out == "4\n");
+}
+
+TEST_CASE("a killed run goes on with its certificate", "[slow]") {
+  const std::string run = "queens dominate 14 --queens 7 --threads 2 --journal j --certificate c >/dev/null";
+  const Finished finished =
+      in_scratch(fmt::format("for size in 1 300 900; do {0} & while kill -0 $! && ! find c -size +${{size}}k | grep -q "
+                             "c; do :; done; kill -9 $!; wait; "
+                             "done 2>/dev/null; {0} && queens verify c",
+                             run));
+  CHECK(finished.out == "14x14, 7 queens: the best leaves 2 safe squares; 48 placements, 6 classes\n");
 }
 
 TEST_CASE("what cannot be certified is refused, and no file is harmed") {
