@@ -61,6 +61,7 @@ std::function<void(const CountResult&)> count_printer(const Arguments& arguments
       fmt::print("{} {}\n", result.problem.size.rows, to_string(term));
     }
     flush_results();
+    if (!result.remark.empty()) note(size_name(result.problem.size) + ": " + result.remark);
     if (format == "text" && !arguments.has("--quiet")) say_time_taken(result.report, name_of(result.problem.method));
   };
 }

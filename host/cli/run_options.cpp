@@ -86,10 +86,11 @@ Shard parse_shard(std::string_view text) {
 }  // namespace
 
 Options resource_options() {
-  return {{"--threads", "T", "CPU threads; the default is every core that the process may use"},
-          {"--memory", "SIZE", "Host memory to work in, such as 4G; the default is a quarter of what is free"},
-          {"--time-limit", "TIME", "Stop after this long, such as 90s, 12h, 23:50:00 or 2-00:00:00"},
-          {"--quiet", "", "No progress bar and no notes"}};
+  return {
+      {"--threads", "T", "CPU threads; the default is every core that the process may use"},
+      {"--memory", "SIZE", "Host memory to work in, such as 4G; the default is up to three quarters of what is free"},
+      {"--time-limit", "TIME", "Stop after this long, such as 90s, 12h, 23:50:00 or 2-00:00:00"},
+      {"--quiet", "", "No progress bar and no notes"}};
 }
 
 Options run_options() {

@@ -19,7 +19,14 @@ namespace queens {
 // A key that is missing keeps the member's default.
 namespace split {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division::Layer, size, ds_per_unit, block_size, run_costs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, layers)
+// Without the later key a recipe is, letter for letter, the one that earlier versions store.
+static void to_json(nlohmann::json& out, const Division& division) {
+  out["layers"] = division.layers;
+  if (division.odd_turns) out["odd_turns"] = true;
+}
+static void from_json(const nlohmann::json& in, Division& division) {
+  division = {in.value("layers", std::vector<Division::Layer>()), in.value("odd_turns", false)};
+}
 }  // namespace split
 
 namespace backtrack {

@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <queue>
+#include <ranges>
 
 #include "host/jobs/merger.hpp"
 #include "host/run/machine/hardware.hpp"
@@ -46,8 +47,8 @@ class Claims {
 };
 
 // Throws DeviceMismatch, unless it is abandoned first.
-void verify(const Claim& claim, const Search& search, const Outline& outline, Worker& worker,
-            const std::atomic<bool>& abandoned) {
+void verify(const Claim& claim, const Search& search, const Outline& outline,
+            std::span<const std::unique_ptr<Worker>> team, std::atomic<bool>& abandoned) {
   const auto& [first, claimed] = claim.result;
   Spans rest{{first, claim.record->part ? part_after(first, search.parts(first.unit)) : Part{first.unit + 1, 0}}};
   Tally found{claimed.bound};
@@ -55,10 +56,15 @@ void verify(const Claim& claim, const Search& search, const Outline& outline, Wo
     constexpr std::size_t parts_at_a_time = 1024;
     std::vector<Part> parts;
     expand(search, rest, parts_at_a_time, parts);
-    for (const auto& [part, tally] :
-         recompute(worker, parts, claimed.bound, [&] { return abandoned.load(); }).deliveries) {
-      fold(found, tally, outline.goal);
-    }
+    std::vector<Deliveries> shares(std::min(team.size(), parts.size()));
+    const auto work = [&](std::size_t member) {
+      const auto border = [&](std::size_t before) { return parts.size() * before / shares.size(); };
+      const auto share = std::span(parts).first(border(member + 1)).subspan(border(member));
+      shares[member] = recompute(*team[member], share, claimed.bound, [&] { return abandoned.load(); }).deliveries;
+    };
+    if (shares.size() == 1) work(0);
+    if (shares.size() > 1) run_threads(shares.size(), work, [] {}, abandoned);
+    for (const auto& [part, tally] : std::views::join(shares)) fold(found, tally, outline.goal);
   }
   if (abandoned || agree(claimed, found, outline.goal)) return;
   throw DeviceMismatch(
@@ -94,15 +100,17 @@ void Auditor::inspect(Search& search, const Outline& outline, const Records& rec
 
   const Allocation allocation = Hardware(merger_.options(), {}).cpu_allocation();
   const std::size_t threads = std::min<std::size_t>(allocation.members.size(), quota);
-  search.prepare(allocation.memory, static_cast<int>(threads));
+  search.prepare(allocation.memory, static_cast<int>(allocation.members.size()));
   Claims claims(records, chosen);
   ProgressMeter meter(merger_.options(), "auditing " + outline.label, 0);
   std::atomic<std::uint64_t> done = 0;
   std::atomic<bool> abandoned = false;
   const auto work = [&](std::size_t) {
-    const auto worker = search.audit_worker();
+    // A few large units are shared out by their parts.
+    std::vector<std::unique_ptr<Worker>> team(allocation.members.size() / threads);
+    std::ranges::generate(team, [&] { return search.audit_worker(); });
     for (std::optional<Claim> claim; !abandoned && (claim = claims.next());) {
-      verify(*claim, search, outline, *worker, abandoned);
+      verify(*claim, search, outline, team, abandoned);
       if (!abandoned) ++done;
     }
   };

@@ -73,6 +73,7 @@ CountResult answer(const CountProblem& problem, const Question& question, const 
   }
   if (!result.complete) return result;
   result.solutions = solutions;
+  result.remark = remark_on_solutions(puzzle, solutions);
   if (problem.unique) {
     result.classes = divide_exactly(kept_in_all, puzzle.group.order(), puzzle);
     check_published(puzzle, Quantity::classes, *result.classes);

@@ -72,6 +72,7 @@ std::string to_json(const CountResult& result) {
   line["complete"] = result.complete;
   if (result.solutions) line["solutions"] = to_string(*result.solutions);
   if (result.classes) line["classes"] = to_string(*result.classes);
+  if (!result.remark.empty()) line["remark"] = result.remark;
   line["method"] = name_of(problem.method);
   line["backend"] = result.report.backend;
   line["seconds"] = result.report.seconds;

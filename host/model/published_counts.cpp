@@ -1,4 +1,5 @@
-// The values are from the On-Line Encyclopedia of Integer Sequences (oeis.org) and its contributors.
+// The values are from the On-Line Encyclopedia of Integer Sequences (oeis.org) and its contributors, apart from
+// Q(28) and Q(29).
 #include "host/model/published_counts.hpp"
 
 #include <fmt/core.h>
@@ -83,9 +84,12 @@ constexpr u64 a348129[] = {1,    1,   1,    1,     4,      0,       1,       9, 
                            92,   1,   81,   2184,  25096,  131248,  310496,  312956,  119180, 13848, 352,
                            1,    100, 3480, 54400, 412596, 1535440, 2716096, 2119176, 636524, 56832, 724};
 
+constexpr u64 q28 = 2'564'269'152'506'723'832;
+constexpr Count q29 = Count{28'898'919'943} * 1'000'000'000 + 828'158'328;
+
 std::optional<Published> term(const char* sequence, std::span<const u64> values, std::size_t index) {
   if (index >= values.size()) return {};
-  return Published{sequence, values[index]};
+  return Published{std::string("OEIS ") + sequence, values[index]};
 }
 
 }  // namespace
@@ -98,6 +102,8 @@ std::optional<Published> published(const Puzzle& puzzle, Quantity quantity) {
     if (!puzzle.torus) return term("A348129", a348129, n * (n + 1) / 2 + puzzle.queens);
     return puzzle.is_full() ? term("A051906", a051906, n - 1) : std::nullopt;
   }
+  if (quantity == Quantity::solutions && n == 28)
+    return Published{"each of peterallenwebb/pnqueens and SergeyChere/colorsplit-nqueens", q28};
   if (quantity == Quantity::solutions) return term("A000170", a000170, n - 1);
   if (quantity == Quantity::classes) return term("A002562", a002562, n - 1);
   if (quantity == Quantity::kept_by_half_turn) return term("A032522", a032522, n - 1);
@@ -107,9 +113,16 @@ std::optional<Published> published(const Puzzle& puzzle, Quantity quantity) {
 void check_published(const Puzzle& puzzle, Quantity quantity, Count found) {
   const std::optional<Published> known = published(puzzle, quantity);
   if (known && known->value != found) {
-    throw Mismatch(fmt::format("{}: the search found {}, but OEIS {} gives {}", puzzle.label(), to_string(found),
-                               known->sequence, to_string(known->value)));
+    throw Mismatch(fmt::format("{}: the search found {}, but {} gives {}", puzzle.label(), to_string(found),
+                               known->source, to_string(known->value)));
   }
+}
+
+std::string remark_on_solutions(const Puzzle& puzzle, Count found) {
+  if (puzzle.size != Size{29, 29} || !puzzle.is_unrestricted() || !puzzle.is_full() || puzzle.torus) return {};
+  const char* const run = "the one count reported so far, by peterallenwebb/pnqueens";
+  if (found == q29) return fmt::format("this agrees with {}", run);
+  return fmt::format("this differs from {}, which is {}; at least one of the two is wrong", run, to_string(q29));
 }
 
 }  // namespace queens

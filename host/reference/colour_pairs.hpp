@@ -1,4 +1,5 @@
-// The placements of one colour, counted plainly on the real board: no tiles, no translation, no symmetry.
+// The placements of one colour, counted plainly on the real board: no plan, no translation, no symmetry.
+// It shares no code with the join that it checks.
 #pragma once
 
 #include <cstdint>
@@ -15,10 +16,11 @@ struct QuarterChoices {
   std::vector<std::uint32_t> columns;
 };
 
+using ColourCounts = std::vector<std::vector<std::uint64_t>>;
+
 // counts[i][j] is the number of peaceful placements on the first quarter's rows and its i-th columns, together with the
 // second's rows and its j-th. The counts are incomplete if `cancelled` turns true.
-std::vector<std::vector<std::uint64_t>> count_colour(const SquareSet& allowed, const QuarterChoices& first,
-                                                     const QuarterChoices& second,
-                                                     const std::function<bool()>& cancelled);
+ColourCounts count_colour(const SquareSet& allowed, const QuarterChoices& first, const QuarterChoices& second,
+                          const std::function<bool()>& cancelled);
 
 }  // namespace queens::reference

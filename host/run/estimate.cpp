@@ -1,4 +1,4 @@
-// A sample starts at a point of the cost line, so costly units are drawn more often, and the mean of seconds per cost
+// A sample starts at a point of the time line, so costly units are drawn more often, and the mean of seconds per cost
 // estimates the whole without bias however wrong the cost model is. A good model only narrows the range.
 #include "host/run/estimate.hpp"
 
@@ -6,6 +6,7 @@
 
 #include "host/run/chunk_sizer.hpp"
 #include "host/run/recompute.hpp"
+#include "host/run/time_line.hpp"
 #include "host/search/stopwatch.hpp"
 
 namespace queens {
@@ -17,6 +18,7 @@ class Sampler {
       : search_(search),
         outline_(outline),
         costs_(costs),
+        line_(costs, outline),
         allocation_(allocation),
         seconds_(seconds),
         bound_(outline.goal.bound) {}
@@ -29,20 +31,21 @@ class Sampler {
     // Dropping the samples under way when time is up would drop the slow ones, so they get half as long again.
     const auto cancelled = [&] { return abandoned || clock_.seconds() > 1.5 * seconds_; };
     for (bool warm = !allocation_.on_gpu(); const std::optional<double> point = next_point(); warm = true) {
-      Spans spans = costs_.reach_in_batches(costs_.at(*point), std::min(longest, sizer.request().cost));
+      Spans spans = costs_.reach_in_batches(line_.at(*point), std::min(longest, sizer.request().cost));
       double cost = costs_.of(spans);
+      double expected = line_.of(spans);
       std::vector<Part> parts;
       expand(search_, spans, sizer.most_parts(), parts);
       cost -= costs_.of(spans);
+      expected -= line_.of(spans);
 
       const Stopwatch spent;
       const Recomputed result = recompute(*worker, parts, bound_, cancelled, Purpose::timing);
-      const double seconds =
-          result.stands_for * std::max(0.0, spent.seconds() - result.setup_seconds) + result.skipped_seconds;
+      const double seconds = std::max(0.0, spent.seconds() - result.setup_seconds) + result.skipped_seconds;
       sizer.record(cost, seconds);
       const bool whole = result.deliveries.size() == parts.size();
       // A card's first chunk also loads the kernels.
-      if (warm || !whole) record(result.deliveries, cost, seconds, whole);
+      if (warm || !whole) record(result.deliveries, expected, seconds, whole);
     }
   }
 
@@ -60,7 +63,7 @@ class Sampler {
 
  private:
   int workers() const { return static_cast<int>(allocation_.members.size()); }
-  double whole_run() const { return samples_ == 0 ? 0 : sum_ / samples_ * costs_.total() / workers(); }
+  double whole_run() const { return samples_ == 0 ? 0 : sum_ / samples_ * line_.total() / workers(); }
 
   double relative_error() const {
     if (samples_ < 2 || sum_ <= 0) return 1;
@@ -70,7 +73,8 @@ class Sampler {
   bool enough() const {
     const double spent = clock_.seconds();
     if (samples_ == 0) return false;
-    if (spent > seconds_ || cost_sampled_ >= costs_.total()) return true;
+    if (spent > seconds_ || cost_sampled_ >= line_.total()) return true;
+    if (spent > 20 && samples_ >= 12 && relative_error() < 0.05) return true;
     if (spent < 1 || samples_ < 64) return false;
     return relative_error() < 0.015 || spent > whole_run() / (relative_error() < 0.05 ? 10 : 3);
   }
@@ -80,7 +84,7 @@ class Sampler {
     if (abandoned || enough()) return std::nullopt;
     // Steps of the golden ratio cover the line evenly, wherever they stop.
     position_ = std::fmod(position_ + 0.6180339887498949, 1.0);
-    return position_ * costs_.total();
+    return position_ * line_.total();
   }
 
   void record(const Deliveries& deliveries, double cost, double seconds, bool whole) {
@@ -100,6 +104,7 @@ class Sampler {
   Search& search_;
   const Outline& outline_;
   const CostMap& costs_;
+  const TimeLine line_;
   const Allocation& allocation_;
   const double seconds_;
   const Stopwatch clock_;

@@ -7,6 +7,7 @@
 #include "host/run/job_state.hpp"
 #include "host/run/mpi/followers.hpp"
 #include "host/run/progress.hpp"
+#include "host/run/time_line.hpp"
 #include "host/run/worker_pool.hpp"
 #include "queens/notation.hpp"
 
@@ -25,6 +26,7 @@ class Leader {
         followers_(followers),
         ranks_(job.cluster != nullptr ? job.cluster->ranks : 1),
         costs_(search, outline.units, [&] { job.poll(); }),
+        line_(costs_, outline),
         share_(job.options.shard
                    ? costs_.shards(job.options.shard->count, [&] { job.poll(); })[job.options.shard->index]
                    : Spans{whole_units(0, outline.units)}),
@@ -68,7 +70,15 @@ class Leader {
 
   double share_done() const {
     const Spans missing = ledger_.missing();
-    return missing.empty() ? 1 : std::max(0.0, 1 - costs_.of(missing) / costs_.of(share_));
+    return missing.empty() ? 1 : std::max(0.0, 1 - line_.of(missing) / line_.of(share_));
+  }
+
+  // For this run's whole share, if every rank is like this one.
+  double expected_seconds(const Allocation& allocation) const {
+    const auto cores = static_cast<double>(std::ranges::count(allocation.members, true, std::logical_not()));
+    const double cards = (static_cast<double>(allocation.members.size()) - cores) / outline_.workers_per_gpu;
+    const double card_speed = outline_.gpu_speedup * line_.total() / std::max(outline_.cpu_seconds, 1e-9);
+    return line_.of(share_) / ranks_ / (cores + cards * card_speed);
   }
 
   void work() {
@@ -85,6 +95,8 @@ class Leader {
         [this](const Deliveries& deliveries, const std::string& source) { accept(deliveries, source); },
         [this](const std::string& note) { job_.note(note); });
     backend_ = idle && earlier_.resumed_seconds > 0 ? earlier_.backend : "cpu";
+    if (!outline_.paces.empty() && !pool.allocation().members.empty())
+      meter_.expect(expected_seconds(pool.allocation()));
 
     const double tick = ranks_ > 1 ? 0.002 : 0.02;
     for (;;) {
@@ -159,6 +171,7 @@ class Leader {
   Followers& followers_;
   const int ranks_;
   const CostMap costs_;
+  const TimeLine line_;
   const Spans share_;
   Ledger ledger_;
   const RunReport earlier_;

@@ -23,6 +23,9 @@ class ProgressMeter {
     }
   }
 
+  // Where the start of a search says little about the rest, the time left leans at first on this guess for the whole.
+  void expect(double seconds) { expected_seconds_ = seconds; }
+
   bool due() const { return clock_.seconds() >= next_report_; }
 
   // `units` counts those done since the start.
@@ -31,7 +34,11 @@ class ProgressMeter {
     latest_.share_done = std::clamp(share_done, latest_.share_done, 1.0);
     latest_.units_per_second = static_cast<double>(units) / seconds;
     const double gained = latest_.share_done - share_at_start_;
-    if (seconds >= 0.5 && gained > 0) latest_.seconds_left = (1 - latest_.share_done) / gained * seconds;
+    const double assumed = expected_seconds_ ? assumed_share : 0;
+    if (seconds >= 0.5 && gained + assumed > 0) {
+      latest_.seconds_left =
+          (1 - latest_.share_done) / (gained + assumed) * (seconds + assumed * expected_seconds_.value_or(0));
+    }
   }
 
   void report() {
@@ -45,10 +52,12 @@ class ProgressMeter {
 
  private:
   static constexpr double interval = 0.1;
+  static constexpr double assumed_share = 0.05;  // the guess counts as much as this share done
 
   const RunOptions& options_;
   Progress latest_;
   double share_at_start_;
+  std::optional<double> expected_seconds_;
   Stopwatch clock_;
   double next_report_ = interval;
   bool reported_ = false;

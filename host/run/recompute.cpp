@@ -15,8 +15,6 @@ class Collector final : public Control {
   void exclude_setup(double seconds) override { result.setup_seconds += seconds; }
   void add_skipped(double seconds) override { result.skipped_seconds += seconds; }
   bool only_timing() const override { return purpose_ == Purpose::timing; }
-  // The parts of one sample are adjacent, and so thinned out alike.
-  void stands_for(double times) override { result.stands_for = times; }
 
   Recomputed result;
 

@@ -11,8 +11,7 @@ namespace queens {
 struct Recomputed {
   Deliveries deliveries;  // short of some parts if it was cancelled
   double setup_seconds = 0;
-  double stands_for = 1;  // as in Control
-  double skipped_seconds = 0;
+  double skipped_seconds = 0;  // as in Control
 };
 
 enum class Purpose { tallies, timing };

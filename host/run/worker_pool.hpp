@@ -28,6 +28,7 @@ class WorkerPool {
 
   // Beside the cores, a card counts once it has handed something in.
   bool on_gpu() const { return state_.allocation.on_gpu() && (!state_.allocation.mixed() || state_.gpu_delivered); }
+  const Allocation& allocation() const { return state_.allocation; }
   // The cost of one chunk for each worker.
   double request() const { return state_.workload.request(); }
 

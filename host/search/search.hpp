@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -39,17 +40,15 @@ class Control {
   virtual void deliver(Part part, Tally tally) = 0;
   // Time just spent on something that a whole run would do once for many parts. An estimate leaves it out.
   virtual void exclude_setup(double /*seconds*/) {}
-  // An estimate ignores a count's tallies, so there a worker may do a fair sample of a part, and say how many such
-  // samples would make the whole.
+  // An estimate ignores a count's tallies, so there a worker may do a fair sample of its parts, and say how long the
+  // rest would take.
   virtual bool only_timing() const { return false; }
-  virtual void stands_for(double /*times*/) {}
-  // Or it may say how long the work that it has left out would take.
   virtual void add_skipped(double /*seconds*/) {}
   // Adds to the report's work count.
   virtual void count_work(std::uint64_t /*steps*/) const {}
 };
 
-// Made, used and destroyed on one thread. A failure is an exception.
+// Made, used and destroyed on one thread, unless it is for an audit. A failure is an exception.
 class Worker {
  public:
   virtual ~Worker() = default;
@@ -69,6 +68,9 @@ struct Outline {
   double cpu_seconds = 0;   // a rough guess for one core, by which `auto` picks a backend
   double gpu_speedup = 0;   // a rough guess, in cores, for one card; 0 if there are no kernels
   int workers_per_gpu = 1;  // more, if a worker leaves the card idle while it prepares work on the host
+  // Where costs are a poor guide to time: from each of these units on, the guessed seconds of one core for a unit of
+  // cost.
+  std::map<std::uint64_t, double> paces;
   // How much work a CPU worker gets at a time. More, if it gains from running adjacent parts together.
   double cpu_chunk_seconds = 0.02;
   // How far past the goal's bound the workers stay exact. Where a GPU finds nothing, a spot check loosens the bound by

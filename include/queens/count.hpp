@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "queens/board.hpp"
@@ -39,6 +40,7 @@ struct CountResult {
   std::optional<Count> solutions;
   std::optional<Count> classes;  // with `unique`
   RunReport report;
+  std::string remark;  // for 29x29: whether the count agrees with the only one reported so far
 };
 
 // Each of these throws InputError, Mismatch or Stopped.

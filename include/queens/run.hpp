@@ -47,7 +47,7 @@ struct RunOptions {
   Backend backend = Backend::automatic;
   int threads = 0;           // 0: every core that the process may use
   std::vector<int> devices;  // empty: every GPU
-  std::uint64_t memory = 0;  // bytes; 0: a modest share of what is free
+  std::uint64_t memory = 0;  // bytes; 0: up to three quarters of what is free
   std::filesystem::path journal;
   std::optional<Shard> shard;
   std::optional<double> time_limit;  // seconds

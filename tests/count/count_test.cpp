@@ -133,7 +133,6 @@ TEST_CASE("a total that contradicts a published value is refused") {
   CHECK_THROWS_AS(check_published({{8, 8}, 5, false, {}}, Quantity::solutions, 1), Mismatch);
   CHECK_THROWS_AS(check_published({{7, 7}, {}, true, {}}, Quantity::solutions, 40), Mismatch);
   CHECK_FALSE(published({{8, 8}, {}, false, {.forbid = {{0, 0}}}}, Quantity::solutions));
-  CHECK_FALSE(published({{28, 28}, {}, false, {}}, Quantity::solutions));
 }
 
 TEST_CASE("a job's description poses the same problem again") {

@@ -38,7 +38,12 @@ Counts joined(const Tiles& tiles, size_t lists, const ListKey& probing, Counting
   std::vector<u32*> starts;
   for (size_t list = 0; list < lists; ++list) starts.push_back(plane.get() + list * groups * pitch);
   JoinScratch scratch;
-  run_join({tiles, Probes(probing, counting), probing.groups, offset, starts, pitch}, scratch, Never());
+  const Probes probes(probing, counting);
+  std::vector<Probing> probings{{&probes, probing.groups, offset, starts, pitch}};
+  // In the second place, its groups start in the middle of a block.
+  if (counting == Counting::by_planes)
+    probings.insert(probings.begin(), {&probes, divide_up(probing.groups, 3U), {}, std::vector<u32*>(lists), pitch});
+  run_join(tiles, probings, scratch, Never());
   Counts counts(lists);
   for (size_t group = 0; group < tiles.groups; ++group)
     counts[group / groups].emplace_back(plane.get() + group * pitch, plane.get() + group * pitch + probing.groups);
@@ -91,7 +96,7 @@ TEST_CASE("random joins match the reference in every cell, on every target", "[a
 
   queens::test::on_each_simd_target([&] {
     for (const Counting counting : {Counting::by_planes, Counting::by_hit}) {
-      if (counting == Counting::by_planes && probing_queens > 2 * code_pieces) continue;
+      if (counting == Counting::by_planes && probing_queens > 2 * most_plane_pieces) continue;
       const u64 slice = width == 11 ? 5000 : ~u64{0};
       const Tiles tiles(stack, {{width}, counting, probing_queens, 1, 1e6, slice}, Never());
       if (width == 13) CHECK(std::ranges::count(tiles.steps, 0U, &Tiles::Step::tiles) > 0);
@@ -114,6 +119,7 @@ TEST_CASE("where every pair fits, counters and bytes overflow all the time, and 
 }
 
 TEST_CASE("products pass 64 bits exactly, and a count that would wrap is refused") {
+  const Counting counting = GENERATE(Counting::by_planes, Counting::by_hit);
   Columns columns{.plane_size = {16, 16}};
   columns.cells[0].assign(1000, {3, 3});
   queens::test::on_each_simd_target([&] {
@@ -130,12 +136,12 @@ TEST_CASE("products pass 64 bits exactly, and a count that would wrap is refused
     Family family{16, 5, {0b11111}};
     family.allowed.fill(0xffff);
     const ListKey key{&family, 0b1001001001001, 0, 1};
-    const Tiles tiles({key, key, key}, {{16}, Counting::by_hit, 5, 1, 100}, Never());
+    const Tiles tiles({key, key, key}, {{16}, counting, 5, 1, 100}, Never());
     const Plane nearly_full = pool.zeros(16);
-    nearly_full.get()[0] = 0xffffff00;
-    const std::array<u32*, 3> counts{nullptr, nearly_full.get(), nullptr};
+    nearly_full.get()[0] = 0x7fffff00;
+    const Probes probes(key, counting);
+    const Probing probing{&probes, 1, {31, 31}, {nullptr, nearly_full.get(), nullptr}, 16};
     JoinScratch scratch;
-    CHECK_THROWS_AS(run_join({tiles, Probes(key, Counting::by_hit), 1, {31, 31}, counts, 16}, scratch, Never()),
-                    std::overflow_error);
+    CHECK_THROWS_AS(run_join(tiles, {&probing, 1}, scratch, Never()), std::overflow_error);
   });
 }

@@ -19,6 +19,8 @@ TEST_CASE("the split agrees with backtracking, in both variants and both ways of
         }
       }
     });
+    Bench bench(whole_board(size), never_turning);
+    CHECK(bench.total(make_cpu_worker(bench.store)) == expected);
   }
 }
 
@@ -34,9 +36,10 @@ TEST_CASE("the split counts completions of random boards") {
 
 TEST_CASE("every part of a finely cut board matches its audit") {
   std::mt19937 random(2);
+  const int least_odd_turns = GENERATE(0, max_side);
   for (const Problem& problem :
        {whole_board(11), whole_board(11, 1), whole_board(12), whole_board(12, 1), random_board(9, random)}) {
-    Bench bench(problem, {.placements = 10});
+    Bench bench(problem, {.placements = 10, .least_odd_turns = least_odd_turns});
     const std::vector<Part> parts = bench.all_parts();
     REQUIRE(parts.size() > bench.numbering.units());
     CHECK(bench.run(make_cpu_worker(bench.store), parts) == bench.run(make_audit_worker(bench.numbering), parts));
@@ -59,7 +62,7 @@ TEST_CASE("two shapes meet twice where each colour's rows are adjacent") {
 TEST_CASE("sampled parts of large boards match their audits", "[arithmetic]") {
   // Board, variant and |A|: between them, quarters of 5 to 9 queens on every plan.
   const auto [size, variant, layer] =
-      GENERATE(table<int, int, int>({{24, 0, 5}, {24, 1, 6}, {27, 0, 7}, {27, 0, 9}, {28, 1, 6}}));
+      GENERATE(table<int, int, int>({{24, 0, 5}, {24, 1, 6}, {27, 0, 6}, {27, 0, 8}, {27, 1, 7}, {28, 1, 6}}));
   CAPTURE(size, variant, layer);
   std::mt19937 random(size + layer);
   Bench bench(whole_board(size, variant), smallest_parts);

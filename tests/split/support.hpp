@@ -36,11 +36,15 @@ struct Never : Control {
   void deliver(Part /*part*/, Tally /*tally*/) override {}
 };
 
+// Translation on every odd board, and on none.
+inline constexpr Tuning turning{.least_odd_turns = 0};
+inline constexpr Tuning never_turning{.least_odd_turns = max_side};
+
 using Subtotals = std::map<Part, Count>;
 
 class Bench final : private Control {
  public:
-  explicit Bench(const Problem& problem, const Tuning& tuning = {}, u64 memory = u64{1} << 30)
+  explicit Bench(const Problem& problem, const Tuning& tuning = turning, u64 memory = u64{1} << 30)
       : numbering(problem, divide(problem, tuning)), store(numbering) {
     store.prepare(memory, 1);
   }

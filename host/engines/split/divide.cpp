@@ -7,6 +7,13 @@
 namespace queens::split {
 namespace {
 
+// A unit of an odd board with translation has this many turns of A, and joins a colour for this share of its cells.
+double odd_turns_joined(const Scheme& scheme, int colour) {
+  const double shiftable = (1 - static_cast<double>(scheme.quarter_queens(colour, 0)) / scheme.width(Role::u)) *
+                           (1 - static_cast<double>(scheme.quarter_queens(colour, 1)) / scheme.width(Role::v));
+  return scheme.width(Role::a) * (1 - shiftable) * (1 - shiftable);
+}
+
 u64 cost_of_d(const Scheme& scheme, std::array<double, 2> sets) {
   u64 total = 0;
   for (int colour = 0; colour < 2; ++colour) {
@@ -15,8 +22,11 @@ u64 cost_of_d(const Scheme& scheme, std::array<double, 2> sets) {
     const double probing = sets[1 - colour];
     const auto cost = [&](double t, double p) { return static_cast<u64>(join_cost(t, p, queens, scheme.board())); };
     const double owned = static_cast<double>(queens) / scheme.board();
-    total +=
-        scheme.cyclic() ? queens * (cost(tiled * owned, probing) + cost(tiled, probing * owned)) : cost(tiled, probing);
+    if (scheme.cyclic()) {
+      total += queens * (cost(tiled * owned, probing) + cost(tiled, probing * owned));
+    } else {
+      total += cost(scheme.turns() ? tiled * odd_turns_joined(scheme, colour) : tiled, probing);
+    }
   }
   return total;
 }
@@ -44,11 +54,13 @@ std::array<u32, 2> block_sizes(const Scheme& scheme, u32 ds_per_unit, const Tuni
 }  // namespace
 
 Division divide(const Problem& problem, const Tuning& tuning) {
-  const Problem board = restated(problem);
+  Problem board = restated(problem);
   Division division;
+  board.odd_turns = division.odd_turns = Scheme::kind_of(board) == Scheme::Kind::odd && board.variant == 0 &&
+                                         board.size >= std::max(3, tuning.least_odd_turns);
   for (const int size : Scheme::sizes(board)) {
     const Scheme scheme(board, size);
-    const u32 ds_per_unit = scheme.cyclic() ? 1 : tuning.ds_per_unit;
+    const u32 ds_per_unit = scheme.turns() ? 1 : tuning.ds_per_unit;
     Division::Layer& layer = division.layers.emplace_back();
     layer = {size, ds_per_unit, block_sizes(scheme, ds_per_unit, tuning)};
     for (const Scheme::Range& range : scheme.ranges()) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/engines/split/cancel.hpp"
+#include "host/model/assert.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "host/engines/split/join.cpp"
@@ -15,68 +16,116 @@
 HWY_BEFORE_NAMESPACE();
 namespace queens::split::HWY_NAMESPACE {
 
-// The probes that use no blocked diagonal, as a list of their own.
-SieveList copy_survivors(const SieveList& from, u32 blocked, JoinScratch::List& room) {
-  u32* const windows = room.windows.make_room(from.count);
-  u32* const codes = room.codes.make_room(from.count);
-  if (from.extras == nullptr)
-    return {windows, codes, nullptr, sieve<2, 2>(from, blocked, {from.windows, from.codes}, {windows, codes}), blocked};
-  u32* const extras = room.extras.make_room(from.count);
-  const size_t count = sieve<3, 3>(from, blocked, {from.windows, from.codes, from.extras}, {windows, codes, extras});
-  return {windows, codes, extras, count, blocked};
-}
+// Takes one list of probes through the steps of the tiles' sieve.
+class Prober {
+ public:
+  Prober(const Tiles& tiles, const Probing& probing, JoinScratch::Side& room, TileRow* tables)
+      : tabulator_(tiles.layout, probing, tables),
+        probing_(probing),
+        probes_(*probing.probes),
+        room_(room),
+        tables_(tables) {
+    const size_t count = probes_.group_ends[probing.groups - 1];
+    lists_[0] = {probes_.windows.data(), probes_.codes.data(), probes_.extras.data(), count};
+    transpose_windows(lists_[0], in_window(tiles.sieved), room.lists[0].avoids);
+    room.codes.make_room(count);
+    room.offsets.make_room(count);
+    if (has_extras()) room.extras.make_room(count);
+  }
 
-void join_tiles(const JoinTask& task, JoinScratch& scratch, const Control& control) {
-  const Probes& probes = task.probes;
-  const Tiles& tiles = task.tiles;
-  const bool by_hit = probes.counting == Counting::by_hit;
-  const ByteCounts counts(task, scratch);
-  TileRow* const tables = scratch.tables.data();
-  Tabulator tabulator(task, probes.pieces, tables);
-  const auto in_window = [&](DiagonalSet diagonals) { return window(diagonals, probes.window_start + task.offset); };
+  bool by_hit() const { return probes_.counting == Counting::by_hit; }
 
-  std::array<SieveList, Tiles::most_lists> lists;
-  lists[0] = {probes.windows.data(), probes.codes.data(), probes.extras.data(), probes.group_ends[task.groups - 1]};
-  transpose_windows(lists[0], in_window(tiles.sieved), scratch.lists[0].avoids);
-  u32* const codes = scratch.codes.make_room(lists[0].count);
-  Offsets* const offsets = scratch.offsets.make_room(lists[0].count);
-  u32* const places = by_hit ? scratch.places.make_room(lists[0].count) : nullptr;
+  // Makes the step's survivors the next list.
+  void copy(const Tiles::Step& step) {
+    const SieveList& from = lists_[step.list];
+    const u32 blocked = in_window(step.shared);
+    JoinScratch::List& room = room_.lists[step.list + 1];
+    u32* const windows = room.windows.make_room(from.count);
+    u32* const codes = room.codes.make_room(from.count);
+    u32* const extras = has_extras() ? room.extras.make_room(from.count) : nullptr;
+    const size_t count =
+        has_extras() ? sieve<3, 3>(from, blocked, {from.windows, from.codes, from.extras}, {windows, codes, extras})
+                     : sieve<2, 2>(from, blocked, {from.windows, from.codes}, {windows, codes});
+    lists_[step.list + 1] = {windows, codes, extras, count, blocked};
+    transpose_windows(lists_[step.list + 1], in_window(step.later) & ~blocked, room.avoids);
+  }
+
+  // Finds the probes that meet the step's tiles, and returns how many there are.
+  size_t select(const Tiles::Step& step) {
+    const SieveList& from = lists_[step.list];
+    const u32 blocked = in_window(step.shared);
+    u32* const codes = room_.codes.data();
+    const size_t count = has_extras()
+                             ? sieve<2, 2>(from, blocked, {from.codes, from.extras}, {codes, room_.extras.data()})
+                             : sieve<1, 1>(from, blocked, {from.codes}, {codes});
+    scale_codes(codes, count, room_.offsets.data());
+    std::fill_n(&room_.offsets[count], hit_test_batch, Offsets{});
+    survivors_ = {room_.offsets.data(), room_.extras.data(), count};
+    tabulator_.block(blocked);
+    return count - (by_hit() ? 0 : markers_per_group * probing_.groups);
+  }
+
+  void count(const TileRow* tile, PlaneCounter& counter) const {
+    tabulator_.fill(tile);
+    counter.add(tables_, probes_.pieces, survivors_, probing_.groups);
+  }
+
+  void count(const TileRow* tile, const TileHead& head, const ByteCounts& counts, const Prefetcher& next) {
+    tabulator_.fill(tile);
+    constexpr std::array by_pieces{count_by_hit<4>, count_by_hit<5>, count_by_hit<6>};
+    const bool rare = 40 * hitting_ < tested_;
+    hitting_ += by_pieces[probes_.pieces - code_pieces](counts, head, tables_, survivors_, next, rare);
+    tested_ += survivors_.count;
+  }
+
+ private:
+  bool has_extras() const { return probes_.extras.data() != nullptr; }
+  u32 in_window(DiagonalSet diagonals) const { return window(diagonals, probes_.window_start + probing_.offset); }
+
+  Tabulator tabulator_;
+  const Probing& probing_;
+  const Probes& probes_;
+  JoinScratch::Side& room_;
+  TileRow* tables_;
+  std::array<SieveList, Tiles::most_lists> lists_;
+  Survivors survivors_{};
+  u64 tested_ = 0;
+  u64 hitting_ = 0;
+};
+
+void join_tiles(const Tiles& tiles, std::span<const Probing> probings, JoinScratch& scratch, const Control& control) {
+  ByteCounts counts(tiles, probings, scratch.bytes);
+  scratch.sides.resize(std::max(scratch.sides.size(), probings.size()));
+  std::vector<Prober> probers;
+  probers.reserve(probings.size());
+  for (const Probing& probing : probings)
+    probers.emplace_back(tiles, probing, scratch.sides[probers.size()], scratch.tables.data());
 
   size_t next_tile = 0;
   for (const Tiles::Step& step : tiles.steps) {
     throw_if_cancelled(control);
-    const SieveList& from = lists[step.list];
-    const u32 blocked = in_window(step.shared);
-    if (step.tiles == 0) {
-      JoinScratch::List& room = scratch.lists[step.list + 1];
-      lists[step.list + 1] = copy_survivors(from, blocked, room);
-      transpose_windows(lists[step.list + 1], in_window(step.later) & ~blocked, room.avoids);
-      continue;
+    size_t survivors = 0;
+    for (Prober& prober : probers) {
+      if (step.tiles == 0) prober.copy(step);
+      if (step.tiles > 0) survivors += prober.select(step);
     }
-    const size_t length = by_hit ? sieve<1, 2>(from, blocked, {from.codes}, {codes, places})
-                                 : sieve<1, 1>(from, blocked, {from.codes}, {codes});
-    const size_t count = length - (by_hit ? 0 : markers_per_group * task.groups);
-    const size_t first_tile = std::exchange(next_tile, next_tile + step.tiles);
-    if (count == 0) continue;
-    scratch.probes_tested += count * step.tiles;
-    scale_codes(codes, length, offsets);
-    std::fill_n(offsets + length, hit_test_batch, Offsets{});
-    tabulator.block(blocked);
-    for (size_t tile = first_tile; tile < next_tile; ++tile) {
+    scratch.probes_tested += survivors * step.tiles;
+    for (size_t tile = std::exchange(next_tile, next_tile + step.tiles); tile < next_tile && survivors > 0; ++tile) {
       if (tile % 16 == 15) throw_if_cancelled(control);
-      tabulator.fill(tiles.rows_of(tile));
       const Prefetcher next(tiles, std::min(tile + 1, tiles.heads().size() - 1));
-      if (by_hit) {
-        constexpr std::array count_tile{count_by_hit<4>, count_by_hit<5>, count_by_hit<6>};
-        count_tile[probes.pieces - 4](counts, tiles.heads()[tile], tables, {offsets, places, from.extras, count}, next);
-      } else {
-        constexpr std::array count_tile{count_by_planes<2>, count_by_planes<3>, count_by_planes<4>};
-        count_tile[probes.pieces - 2](counts, tiles.heads()[tile], tables, offsets, task.groups, next);
+      if (probers[0].by_hit()) {
+        probers[0].count(tiles.rows_of(tile), tiles.heads()[tile], counts, next);
+        continue;
       }
+      PlaneCounter counter(counts, tiles.heads()[tile], next);
+      for (const Prober& prober : probers) prober.count(tiles.rows_of(tile), counter);
+      counter.end_block();
     }
   }
   counts.widen_all();
 }
+
+double slowdown() { return row_vectors == 1 ? 1 : row_vectors == 2 ? 1.5 : 2.6; }
 
 }  // namespace queens::split::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -85,9 +134,13 @@ HWY_AFTER_NAMESPACE();
 namespace queens::split {
 
 HWY_EXPORT(join_tiles);
+HWY_EXPORT(slowdown);
 
-void run_join(const JoinTask& task, JoinScratch& scratch, const Control& control) {
-  HWY_DYNAMIC_DISPATCH(join_tiles)(task, scratch, control);
+double join_slowdown() { return HWY_DYNAMIC_DISPATCH(slowdown)(); }
+
+void run_join(const Tiles& tiles, std::span<const Probing> probings, JoinScratch& scratch, const Control& control) {
+  QUEENS_ASSERT(probings.size() == 1 || probings[0].probes->counting == Counting::by_planes);
+  HWY_DYNAMIC_DISPATCH(join_tiles)(tiles, probings, scratch, control);
 }
 
 }  // namespace queens::split

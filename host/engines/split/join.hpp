@@ -1,6 +1,7 @@
 // The join on the CPU: for each pair of column sets, how many pairs of placements share no diagonal.
 #pragma once
 
+#include <deque>
 #include <span>
 
 #include "host/engines/split/probes.hpp"
@@ -22,27 +23,36 @@ struct JoinScratch {
     Buffer<u32> windows, codes, extras;
     Buffer<TileRow> avoids;
   };
-  std::array<List, Tiles::most_lists> lists;
-  Buffer<u32> codes, places;  // of the probes that meet the current tile
-  Buffer<Offsets> offsets;
+  struct Side {
+    std::array<List, Tiles::most_lists> lists;
+    Buffer<u32> codes, extras;  // of the probes that meet the current tile
+    Buffer<Offsets> offsets;
+  };
+  std::deque<Side> sides;  // for each Probing
   std::vector<TileRow> tables = std::vector<TileRow>(max_quarter_queens / 2 * table_pitch);
   Buffer<TileRow> bytes;
-  Buffer<u32*> wide_rows;
   u64 probes_tested = 0;  // against a tile each
 };
 
-struct JoinTask {
-  const Tiles& tiles;
-  const Probes& probes;
-  u32 groups;            // of the probes, from the first on
+// A list of probes, and where its counts go.
+struct Probing {
+  const Probes* probes;
+  u32 groups;            // from the list's first on
   DiagonalShift offset;  // from the probes' diagonal numbers to the tiles'
-  // For each of the tiles' lists, its counts by [tiled group x pitch + probing group], or null if they are not wanted.
-  // They are zero at first, and aligned for a vector.
-  std::span<u32* const> counts;
+  // For each list of the tiles' stack, its counts by [tiled group x pitch + probing group], or null if they are not
+  // wanted. They are zero at first, and aligned for a vector.
+  std::vector<u32*> counts;
   u32 pitch;  // a multiple of Rectangle::pitch_unit
 };
 
-// Throws Cancelled, or std::overflow_error if a count passes 32 bits.
-void run_join(const JoinTask& task, JoinScratch& scratch, const Control& control);
+// Counting by planes pays for this many probing groups at a time, however few there are.
+inline constexpr u32 block_groups = sizeof(TileRow);
+
+// Several short lists of probes fill their blocks better than one. Counting by hit takes only one.
+// Throws Cancelled, or std::overflow_error if a count passes 31 bits.
+void run_join(const Tiles& tiles, std::span<const Probing> probings, JoinScratch& scratch, const Control& control);
+
+// How many times as long a join takes on this processor's vectors as on AVX-512.
+double join_slowdown();
 
 }  // namespace queens::split

@@ -83,7 +83,8 @@ HWY_INLINE void transpose_bytes(Bytes (&v)[16]) {
 // Counts one tile against the probing groups, a block at a time.
 class PlaneCounter {
  public:
-  PlaneCounter(const ByteCounts& counts, const TileHead& tile) : counts_(counts), tile_(tile) {
+  PlaneCounter(ByteCounts& counts, const TileHead& tile, const Prefetcher& next)
+      : counts_(counts), tile_(tile), next_(next) {
     constexpr hn::ScalableTag<u16> halves;
     for (size_t slot = 0; slot < tile_bits; slot += 2 * vector_words) {
       const auto groups = hn::LoadU(halves, &tile.group[slot]);
@@ -97,36 +98,51 @@ class PlaneCounter {
     }
   }
 
-  void move_to_block(u32 first, u32 groups) {
-    rows_ = reinterpret_cast<u8*>(counts_.block(first));
-    first_ = first;
-    groups_ = groups;
+  // Takes the next groups' probes: the sieved ones, with their markers.
+  void add(const TileRow* tables, int pieces, const Survivors& probes, u32 groups) {
+    constexpr std::array by_pieces{&PlaneCounter::add_probes<2>, &PlaneCounter::add_probes<3>,
+                                   &PlaneCounter::add_probes<4>, &PlaneCounter::add_probes<most_plane_pieces>};
+    for (size_t at = 0; groups > 0;) {
+      const u32 taken = std::min(groups, block_groups - groups_);
+      at = (this->*by_pieces[pieces - 2])(tables, probes, at, taken);
+      groups -= taken;
+      groups_ += taken;
+      if (groups_ == block_groups) end_block();
+    }
   }
 
-  // Returns where the next block's probes start. A group has so few that a branch on its end would mostly be
+  void end_block() {
+    if (groups_ == 0) return;
+    rows_ = reinterpret_cast<u8*>(counts_.block(first_));
+    add_to_rows(next_);
+    first_ += std::exchange(groups_, 0);
+  }
+
+ private:
+  // Returns where the next group's probes start. A group has so few that a branch on its end would mostly be
   // mispredicted. So the planes are stored after every four probes, and cleared if a marker follows those.
   template <size_t pieces>
-  HWY_NOINLINE HWY_FLATTEN const Offsets* add_probes(const TileRow* tables, const Offsets* at) {
-    const u32 groups = groups_;
+  HWY_NOINLINE HWY_FLATTEN size_t add_probes(const TileRow* tables, const Survivors probes, size_t at, u32 groups) {
     Bytes planes[row_vectors][4];
     unrolled<4 * row_vectors>([&](size_t i) HWY_ATTR { planes[i / 4][i % 4] = hn::Zero(bytes); });
     // What follows four probes is read a round early, since the stores' addresses depend on it.
     struct Sequel {
       size_t ends;  // all ones if the group does
-      const Offsets* next;
+      size_t next;
     };
-    const auto sequel_of = [](const Offsets* four) HWY_ATTR {
-      const size_t ends = -static_cast<size_t>(is_marker(four[4]));
-      return Sequel{ends, four + 4 + (markers_left(four[4]) & ends)};
+    const auto sequel_of = [&](size_t four) HWY_ATTR {
+      const Offsets fifth = probes.offsets[four + 4];
+      const size_t ends = -static_cast<size_t>(is_marker(fifth));
+      return Sequel{ends, four + 4 + (markers_left(fifth) & ends)};
     };
     Sequel sequel = sequel_of(at);
-    for (TileRow *out = counters_[0], *const end = out + groups; out < end;) {
+    for (TileRow *out = counters_[0] + groups_, *const end = out + groups; out < end;) {
       const auto [ends, next] = sequel;
       sequel = sequel_of(next);
       RowVectors twos[2];
       unrolled<2>([&](size_t pair) HWY_ATTR {
-        const RowVectors a = fits<pieces>(tables, at[2 * pair]);
-        const RowVectors b = fits<pieces>(tables, at[2 * pair + 1]);
+        const RowVectors a = probes.fit<pieces>(tables, at + 2 * pair);
+        const RowVectors b = probes.fit<pieces>(tables, at + 2 * pair + 1);
         unrolled<row_vectors>([&](size_t v) HWY_ATTR { twos[pair].at[v] = add_bits(planes[v][0], a.at[v], b.at[v]); });
       });
       RowVectors sixteens;
@@ -134,7 +150,7 @@ class PlaneCounter {
         const Bytes fours = add_bits(planes[v][1], twos[0].at[v], twos[1].at[v]);
         sixteens.at[v] = add_bits(planes[v][3], add_bits(planes[v][2], fours));
       });
-      if (HWY_UNLIKELY(!is_zero(sixteens))) carry(sixteens, static_cast<u32>(out - counters_[0]));
+      if (HWY_UNLIKELY(!is_zero(merged(sixteens)))) carry(sixteens, static_cast<u32>(out - counters_[0]));
 
       const Bytes stale = hn::BitCast(bytes, hn::Set(longs, ends));
       unrolled<4 * row_vectors>([&](size_t i) HWY_ATTR {
@@ -144,13 +160,13 @@ class PlaneCounter {
       at = next;
       out -= ends;
     }
-    for (u32 group = groups; group % vector_bytes != 0; ++group) {
-      unrolled<4>([&](size_t plane) HWY_ATTR { counters_[plane][group] = {}; });
-    }
     return at;
   }
 
   HWY_NOINLINE HWY_FLATTEN void add_to_rows(const Prefetcher next) {
+    for (u32 group = groups_; group % vector_bytes != 0; ++group) {
+      unrolled<4>([&](size_t plane) HWY_ATTR { counters_[plane][group] = {}; });
+    }
     // Of a row's groups, a vector each.
     const size_t stripes = row_vectors == 1 ? 1 : divide_up<size_t>(groups_, vector_bytes);
     for (size_t stripe = 0; stripe < stripes; ++stripe) make_nibbles(stripe * vector_bytes);
@@ -170,13 +186,24 @@ class PlaneCounter {
     }
   }
 
- private:
   HWY_INLINE void carry(const RowVectors& sixteens, u32 group) const {
     TileRow row;
     unrolled<row_vectors>([&](size_t v) HWY_ATTR { store(sixteens.at[v], row, v); });
-    for (size_t word = 0; word < row.words.size(); ++word) {
-      for (u64 rest = row.words[word]; rest != 0; rest &= rest - 1)
-        counts_.carry(tile_.group[64 * word + lowest_index(rest)], first_ + group, 16);
+    u64 used = 0;
+    unrolled<row_vectors>([&](size_t v) HWY_ATTR {
+      used |= bits_of(bytes, hn::Ne(sixteens.at[v], hn::Zero(bytes))) << v * vector_bytes;
+    });
+    u8* const column = reinterpret_cast<u8*>(counts_.block(first_)) + group;
+    for (; used != 0; used &= used - 1) {
+      const size_t byte = lowest_index(used);
+      for (u32 rest = reinterpret_cast<const u8*>(&row)[byte]; rest != 0; rest &= rest - 1) {
+        const u32 tiled = tile_.group[8 * byte + lowest_index(rest)];
+        if (u8& count = column[sizeof(TileRow) * tiled]; count < 128 - 16) {
+          count += 16;
+        } else {
+          counts_.carry(tiled, first_ + group, 16);
+        }
+      }
     }
   }
 
@@ -237,24 +264,14 @@ class PlaneCounter {
   static constexpr size_t plane_pitch = block_groups + 4;
   TileRow counters_[4][plane_pitch];
   alignas(64) u64 row_offsets_[tile_bits / 2];  // entry 4p + j has those of slots 8p + j and 8p + j + 4
-  const ByteCounts& counts_;
+  ByteCounts& counts_;
   const TileHead& tile_;
+  Prefetcher next_;
+  // The current block: its rows, its first column, and how many it has so far.
   u8* rows_ = nullptr;
   u32 first_ = 0;
   u32 groups_ = 0;
 };
-
-// The probes are the sieved ones, with their markers.
-template <size_t pieces>
-void count_by_planes(const ByteCounts& counts, const TileHead& tile, const TileRow* tables, const Offsets* probes,
-                     u32 groups, const Prefetcher& next) {
-  PlaneCounter counter(counts, tile);
-  for (u32 first = 0; first < groups; first += block_groups) {
-    counter.move_to_block(first, std::min(block_groups, groups - first));
-    probes = counter.add_probes<pieces>(tables, probes);
-    counter.add_to_rows(next);
-  }
-}
 
 }  // namespace queens::split::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

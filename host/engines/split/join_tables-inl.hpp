@@ -15,15 +15,16 @@ namespace queens::split::HWY_NAMESPACE {
 // Fills the piece tables for one tile after another.
 class Tabulator {
  public:
-  Tabulator(const JoinTask& task, int pieces, TileRow* tables) : queens_(2 * pieces), tables_(tables) {
-    const Probes& probes = task.probes;
+  Tabulator(TileLayout layout, const Probing& probing, TileRow* tables)
+      : queens_(2 * probing.probes->pieces), tables_(tables) {
+    const Probes& probes = *probing.probes;
     for (int queen = 0; queen < queens_; ++queen) {
       const bool real = queen < probes.rows.queens;
       columns_[queen] = real ? probes.rows.allowed[queen] : 1U << spare_column(queen);
       for (u32 rest = real ? columns_[queen] : 0; rest != 0; rest &= rest - 1) {
         const int row = probes.rows.row[queen];
         const int column = lowest_index(rest);
-        const auto [rising, falling] = task.tiles.layout.rows_for(row, column, task.offset);
+        const auto [rising, falling] = layout.rows_for(row, column, probing.offset);
         sources_[queen][column] = {static_cast<u8>(rising), static_cast<u8>(falling)};
         windows_[queen][column] = window(diagonals_through(row, column), probes.window_start);
       }
@@ -101,24 +102,35 @@ constexpr size_t offset_of(Offsets probe, size_t piece) {
 constexpr bool is_marker(Offsets probe) { return offset_of(probe, 0) == 0; }
 constexpr size_t markers_left(Offsets probe) { return offset_of(probe, 1) / sizeof(TileRow); }
 
-// The slots that fit a probe's first pieces.
-template <size_t pieces>
-HWY_INLINE RowVectors fits(const TileRow* tables, Offsets probe) {
-  RowVectors all;
-  unrolled<pieces>([&](size_t piece) HWY_ATTR {
-    const u8* const row = reinterpret_cast<const u8*>(tables + piece * table_pitch) + offset_of(probe, piece);
-    unrolled<row_vectors>([&](size_t v) HWY_ATTR {
-      const Bytes allowed = hn::Load(bytes, row + v * vector_bytes);
-      all.at[v] = piece == 0 ? allowed : hn::And(all.at[v], allowed);
-    });
-  });
-  return all;
-}
+// The probes that a sieve has let through.
+struct Survivors {
+  const Offsets* offsets;  // followed by a few markers
+  const u32* extras;
+  size_t count;
 
-HWY_INLINE bool is_zero(const RowVectors& row) {
+  // The slots that fit one of them.
+  template <size_t pieces>
+  HWY_INLINE RowVectors fit(const TileRow* tables, size_t at) const {
+    const Offsets probe = offsets[at];
+    RowVectors all;
+    unrolled<pieces>([&](size_t piece) HWY_ATTR {
+      const size_t offset = piece < code_pieces ? offset_of(probe, piece)
+                                                : (extras[at] >> 8 * (piece - code_pieces) & 0xff) * sizeof(TileRow);
+      const u8* const row = reinterpret_cast<const u8*>(tables + piece * table_pitch) + offset;
+      unrolled<row_vectors>([&](size_t v) HWY_ATTR {
+        const Bytes allowed = hn::Load(bytes, row + v * vector_bytes);
+        all.at[v] = piece == 0 ? allowed : hn::And(all.at[v], allowed);
+      });
+    });
+    return all;
+  }
+};
+
+// Zero only if the whole row is.
+HWY_INLINE Bytes merged(const RowVectors& row) {
   Bytes any = row.at[0];
   unrolled<row_vectors - 1>([&](size_t v) HWY_ATTR { any = hn::Or(any, row.at[v + 1]); });
-  return is_zero(any);
+  return any;
 }
 
 // Fetches the next tile a little at a time, since it is seldom in cache and nothing else hints at it.

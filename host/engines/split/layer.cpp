@@ -6,11 +6,6 @@
 #include "host/model/assert.hpp"
 
 namespace queens::split {
-namespace {
-
-constexpr Role role_of(int side) { return side == 0 ? Role::u : Role::v; }
-
-}  // namespace
 
 Layer::Layer(const Problem& problem, const Division::Layer& cuts)
     : scheme_(problem, cuts.size),
@@ -19,8 +14,9 @@ Layer::Layer(const Problem& problem, const Division::Layer& cuts)
       columns_{scheme_.sets(Role::u), scheme_.sets(Role::v)},
       block_size_(cuts.block_size) {
   for (int colour = 0; colour < 2; ++colour) {
-    for (int parity = 0; parity < parities(); ++parity) {
-      for (int side = 0; side < 2; ++side) selections_[colour][parity][side] = select(problem, colour, parity, side);
+    for (int rectangle = 0; rectangle < rectangles(); ++rectangle) {
+      for (int side = 0; side < 2; ++side)
+        selections_[colour][rectangle][side] = select(problem, colour, rectangle, side);
     }
   }
   cut_blocks();
@@ -30,10 +26,22 @@ Layer::Layer(const Problem& problem, const Division::Layer& cuts)
   QUEENS_ASSERT(runs_.size() == cuts.run_costs.size());
 }
 
-// With translation a colour is joined only where it owns column 0, which limits its sets of even columns.
-Layer::Selection Layer::select(const Problem& problem, int colour, int parity, int side) const {
-  const int column_parity = (parity + side) % 2;
-  const int row_parity = side == tiled_side(colour) ? 0 : 1;
+int Layer::column_parity(int rectangle, int side) const {
+  return scheme_.cyclic() ? (rectangle + side) % 2 : scheme_.parity(role_of(side));
+}
+
+// With translation an even board joins a colour only where it owns column 0, with a rectangle for each parity of U. An
+// odd board joins it where it owns column 0 or 1: first where its tiled set has the lowest line, and then where only
+// its probing set does.
+bool Layer::keeps(int colour, int rectangle, int side, LineSet set) const {
+  const bool starts = (set & 1) != 0;
+  if (scheme_.cyclic()) return starts || column_parity(rectangle, side) == 1;
+  if (!scheme_.turns()) return true;
+  return side == tiled_side(colour) ? starts == (rectangle == 0) : starts || rectangle == 0;
+}
+
+Layer::Selection Layer::select(const Problem& problem, int colour, int rectangle, int side) const {
+  const int row_parity = scheme_.parity(side == tiled_side(colour) ? Role::a : Role::d);
   const int width = scheme_.width(role_of(side));
   const int size = scheme_.size(role_of(side));
   Selection selection{{width, colour == 0 ? size : width - size}, {0}};
@@ -41,14 +49,14 @@ Layer::Selection Layer::select(const Problem& problem, int colour, int parity, i
   family.index_of.resize(size_t{1} << width);
   for (const LineSet named : columns_[side]) {
     const LineSet set = colour == 0 ? named : complement(named, width);
-    if (!scheme_.cyclic() || column_parity == 1 || (set & 1) != 0) {
+    if (keeps(colour, rectangle, side, set)) {
       family.index_of[set] = static_cast<u16>(family.sets.size());
       family.sets.push_back(set);
     }
     selection.before.push_back(static_cast<u32>(family.sets.size()));
   }
   for (int row = row_parity; row < problem.size; row += 2) {
-    for (int column = column_parity; column < problem.size; column += 2) {
+    for (int column = column_parity(rectangle, side); column < problem.size; column += 2) {
       if (problem.allowed.contains({row, column})) family.allowed[row / 2] |= 1U << column / 2;
     }
   }
@@ -65,16 +73,12 @@ void Layer::cut_blocks() {
     block_starts_[side] = {0};
     for (u32 at = 1; at <= all.size(); ++at) {
       const bool full = at - block_starts_[side].back() >= block_size_[side];
-      if (at == all.size() || (full && scheme_.necklace(all[at]) != scheme_.necklace(all[at - 1]))) {
+      if (at == all.size() ||
+          (full && scheme_.necklace(role_of(side), all[at]) != scheme_.necklace(role_of(side), all[at - 1]))) {
         block_starts_[side].push_back(at);
       }
     }
   }
-}
-
-u64 Layer::longest_list(int side_for_colour_0) const {
-  const auto length = [&](int colour, int side) { return list_length(colour, side, block_size_[side]); };
-  return static_cast<u64>(std::max(length(0, side_for_colour_0), length(1, 1 - side_for_colour_0)));
 }
 
 u64 Layer::all_probes() const {
@@ -110,19 +114,21 @@ std::span<const LineSet> Layer::column_sets(const Run& run, u32 part, int side) 
 // Where A is a turn of one of its images, half the units of a necklace are left out as images of units of another.
 std::pair<u32, u32> Layer::batch(const Run& run, u32 unit) const {
   if (!scheme_.turns()) return {unit, unit + 1};
-  const bool mirrored = scheme_.mirror_is_turn(run.a) || trades_colours(run);
-  const auto key = [&](LineSet d) { return std::pair(scheme_.rank(Role::d, d), mirrored ? 0 : scheme_.necklace(d)); };
+  const bool mirrored = scheme_.cyclic() && (scheme_.mirror_is_turn(run.a) || trades_colours(run));
+  const auto key = [&](LineSet d) {
+    return std::pair(scheme_.rank(Role::d, d), mirrored ? 0 : scheme_.necklace(Role::d, d));
+  };
   const auto found = std::ranges::equal_range(ds_, key(ds_[unit]), {}, key);
   return {found.begin() - ds_.begin(), found.end() - ds_.begin()};
 }
 
 LineSet Layer::batch_key(const Run& run, u32 unit) const {
-  return scheme_.turns() ? seen_from_d(run, ds_[unit]).second : 0;
+  return scheme_.cyclic() ? seen_from_d(run, ds_[unit]).second : 0;
 }
 
 u64 Layer::cost(const Run& run, u32 unit) const {
   const auto visited = [&](LineSet d) { return scheme_.row_images(run.a, d) > 0; };
-  return 1 + run.cost_of_d * std::ranges::count_if(ds(run, unit), visited) / 1024;
+  return 1 + run.cost_of_d * std::ranges::count_if(ds(run, unit), visited) / cost_unit;
 }
 
 }  // namespace queens::split

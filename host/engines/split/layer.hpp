@@ -1,7 +1,8 @@
 // All the work with one size of A: its column families, cut into blocks, and its units.
 //
-// A run is the units that share an A, and so their tiles. A unit is one cycle of turned rows, or without translation
-// a batch of sets D. Its parts are the pairs of a block of U and a block of V.
+// A run is the units that share an A, and so their tiles. A unit is one cycle of turned rows, or on an odd board one
+// set D with every turn of A, or without translation a few sets D. Its parts are the pairs of a block of U and a block
+// of V.
 #pragma once
 
 #include <span>
@@ -26,6 +27,7 @@ class Layer {
   const Scheme& scheme() const { return scheme_; }
   const std::vector<Run>& runs() const { return runs_; }
   u32 parts(const Run& run) const { return blocks_in_range(0, run.us) * blocks_in_range(1, run.vs); }
+  static constexpr u64 cost_unit = 1024;  // modelled nanoseconds
   u64 cost(const Run& run, u32 unit) const;
   Rows rows(const Run& run, u32 unit) const;
   // A part may be done in pieces, which cut its block on one side.
@@ -42,8 +44,7 @@ class Layer {
   std::span<const LineSet> ds(const Run& run, u32 unit) const;
   std::span<const LineSet> column_sets(const Run& run, u32 part, int side) const;
 
-  // Guesses: the longest tiled list of any part, and all the placements that the layer probes with.
-  u64 longest_tiled() const { return longest_list(tiled_side(0)); }
+  // A guess: all the placements that the layer probes with.
   u64 all_probes() const;
 
  private:
@@ -55,15 +56,18 @@ class Layer {
 
   // Colour 0 tiles its U side, and colour 1 its V side: those are the quarters on the rows of A's parity.
   static int tiled_side(int colour) { return colour; }
-  int parities() const { return scheme_.cyclic() ? 2 : 1; }
+  int rectangles() const { return scheme_.turns() ? 2 : 1; }
+  int column_parity(int rectangle, int side) const;
+  bool keeps(int colour, int rectangle, int side, LineSet set) const;
+  u32 locate(const Columns& columns, int colour, Lines lines) const;
   u32 blocks_in_range(int side, u32 sets) const;
   u32 block_of(const Run& run, u32 part, int side) const;
-  Selection select(const Problem& problem, int colour, int parity, int side) const;
+  Selection select(const Problem& problem, int colour, int rectangle, int side) const;
   void cut_blocks();
   double list_length(int colour, int side, double sets) const;
-  u64 longest_list(int side_for_colour_0) const;
   Shape shape(int colour, Lines lines, int when) const;
   Lines seen_from_d(const Run& run, LineSet d) const;
+  void fold_shapes(Lines start, Rows& rows) const;
   bool trades_colours(const Run& run) const;
   struct Stretch;
   Stretch stretch(const Run& run, u32 part, int side, u32 piece, u32 pieces) const;
@@ -74,7 +78,7 @@ class Layer {
   std::array<std::vector<LineSet>, 2> columns_;   // U and V
   std::array<std::vector<u32>, 2> block_starts_;  // with the end as a last entry
   std::array<u32, 2> block_size_{};
-  Selection selections_[2][2][2];  // by colour, parity of U, and side
+  Selection selections_[2][2][2];  // by colour, rectangle and side
   std::vector<Run> runs_;
 };
 

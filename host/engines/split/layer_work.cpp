@@ -23,7 +23,8 @@ Shape Layer::shape(int colour, Lines lines, int when) const {
 bool Layer::trades_colours(const Run& run) const {
   const LineSet other = complement(run.a, scheme_.width(Role::a));
   return scheme_.cyclic() && parts(run) == 1 && count_bits(other) == count_bits(run.a) &&
-         std::min(scheme_.necklace(other), scheme_.necklace(mirror(other, scheme_.width(Role::a)))) == run.a;
+         std::min(scheme_.necklace(Role::a, other), scheme_.necklace(Role::a, mirror(other, scheme_.width(Role::a)))) ==
+             run.a;
 }
 
 // A part's subtotal is that of any turn of its rows, and of their mirror image. This picks the image that has a turn of
@@ -33,14 +34,41 @@ Lines Layer::seen_from_d(const Run& run, LineSet d) const {
   Lines best{run.a, d};
   const auto consider = [&](Lines lines) {
     for (const Lines image : {lines, Lines{mirror(lines.first, width), turn(mirror(lines.second, width), width)}}) {
-      if (scheme_.necklace(image.first) == run.a && scheme_.necklace(image.second) < scheme_.necklace(best.second))
+      if (scheme_.necklace(Role::a, image.first) == run.a &&
+          scheme_.necklace(Role::d, image.second) < scheme_.necklace(Role::d, best.second))
         best = image;
     }
   };
   consider({run.a, d});
   if (trades_colours(run)) consider({complement(run.a, width), complement(d, width)});
-  while (best.second != scheme_.necklace(best.second)) best = best.turned(width).turned(width);
+  while (best.second != scheme_.necklace(Role::d, best.second)) best = best.turned(width).turned(width);
   return best;
+}
+
+// Where A and D are both turns of their mirror images, half of their batch's units are left out, and those that remain
+// would leave every join half unused. A shape has the counts of its mirror image, so each is replaced by whichever
+// starts sooner after D's axis, and then half the joins are not needed.
+void Layer::fold_shapes(Lines start, Rows& rows) const {
+  const int board = scheme_.board();
+  const u32 d = on_board(start.second, 1);
+  int axis = 0;  // the mirror takes row r to row 2 x axis - r
+  const auto reflected = [&] {
+    const u64 twice = reverse_bits(d, board) * ((u64{1} << board) + 1);
+    return static_cast<u32>(twice >> (board - 1 - 2 * axis)) & low_bits(board);
+  };
+  while (axis < board / 2 && reflected() != d) ++axis;
+  if (axis == board / 2 || !scheme_.mirror_is_turn(start.first)) return;
+  for (std::vector<Shape>& shapes : rows.shapes) {
+    for (Shape& shape : shapes) {
+      const int tiled = std::bit_width(shape.tiled);
+      const int probing = std::bit_width(shape.probing);
+      const int span = std::max(2 * tiled - 2, 2 * (shape.shift + probing) - 1) - std::min(0, 2 * shape.shift + 1);
+      const Shape image{mirror(shape.tiled, tiled), mirror(shape.probing, probing), tiled - probing - shape.shift - 1,
+                        (2 * board + axis - shape.when - span) % board, shape.possible};
+      shape.when = (board + shape.when - axis) % board;
+      if (image.when < shape.when) shape = image;
+    }
+  }
 }
 
 Rows Layer::rows(const Run& run, u32 unit) const {
@@ -57,10 +85,18 @@ Rows Layer::rows(const Run& run, u32 unit) const {
     }
 
     if (!scheme_.cyclic()) {
-      term.shape = static_cast<int>(rows.terms.size());
-      term.partners = 1U << term.shape;
-      rows.terms.push_back(term);
-      for (int colour = 0; colour < 2; ++colour) rows.shapes[colour].push_back(shape(colour, {run.a, d}, term.shape));
+      // Turning an odd board's A and D together translates one colour, so those shapes are best joined one after
+      // another.
+      int turns = 0;
+      for (LineSet set = scheme_.necklace(Role::d, d); set != d; set = turn(set, scheme_.width(Role::d))) ++turns;
+      for (const LineSet a : scheme_.turns() ? turns_of(run.a, scheme_.width(Role::a)) : std::vector{run.a}) {
+        term.shape = static_cast<int>(rows.terms.size());
+        term.partners = 1U << term.shape;
+        rows.terms.push_back(term);
+        for (int colour = 0; colour < 2; ++colour)
+          rows.shapes[colour].push_back(
+              shape(colour, {a, d, scheme_.parity(Role::a)}, scheme_.turns() ? turns : term.shape));
+      }
       continue;
     }
     // A turn only translates the colour that does not own row 0, so each keeps its next listed shape until it does.
@@ -75,6 +111,7 @@ Rows Layer::rows(const Run& run, u32 unit) const {
       meeting.partners |= partner;
       rows.shapes[lines.owner_of_line_0()].push_back(shape(lines.owner_of_line_0(), lines, turns));
     }
+    fold_shapes(lines, rows);
   }
   for (Term& term : rows.terms) {
     for (size_t partner = 0; partner < rows.shapes[1].size(); ++partner) {
@@ -98,12 +135,31 @@ Layer::Stretch Layer::stretch(const Run& run, u32 part, int side, u32 piece, u32
   const auto border = [&](u32 before) {
     const std::vector<LineSet>& all = columns_[side];
     u32 at = block[0] + (block[1] - block[0]) * before / pieces;
-    while (at > block[0] && at < block[1] && scheme_.necklace(all[at]) == scheme_.necklace(all[at - 1])) ++at;
+    while (at > block[0] && at < block[1] &&
+           scheme_.necklace(role_of(side), all[at]) == scheme_.necklace(role_of(side), all[at - 1]))
+      ++at;
     return at;
   };
   const u32 first = side == cut_side() ? border(piece) : block[0];
   const u32 end = side == cut_side() ? border(piece + 1) : block[1];
   return {first, std::clamp(side == 0 ? run.us : run.vs, first, end), end};
+}
+
+// Where a colour's count for the columns (U, V) lies in its plane: at the translate that is joined.
+u32 Layer::locate(const Columns& columns, int colour, Lines lines) const {
+  while (scheme_.cyclic() && lines.owner_of_line_0() != colour) lines = lines.turned(scheme_.width(Role::u));
+  LineSet tiled = colour == 0 ? lines.first : complement(lines.second, scheme_.width(Role::v));
+  LineSet probing = colour == 0 ? lines.second : complement(lines.first, scheme_.width(Role::u));
+  int index = lines.parity;
+  if (scheme_.kind() == Scheme::Kind::odd_cyclic) {
+    const int gap = lowest_index(tiled | probing);
+    tiled >>= gap;
+    probing >>= gap;
+    index = static_cast<int>(~tiled & 1);
+  }
+  const Rectangle& rectangle = columns.rectangles[colour][index];
+  const auto group = [](const ListKey& list, LineSet set) { return list.family->index_of[set] - list.first; };
+  return rectangle.offset + rectangle.pitch * group(rectangle.tiled, tiled) + group(rectangle.probing, probing);
 }
 
 Columns Layer::columns(const Run& run, u32 part, u32 piece, u32 pieces) const {
@@ -113,31 +169,22 @@ Columns Layer::columns(const Run& run, u32 part, u32 piece, u32 pieces) const {
     sets[side] = std::span(columns_[side]).subspan(stretches[side].first, stretches[side].end - stretches[side].first);
   Columns columns;
   for (int colour = 0; colour < 2; ++colour) {
-    for (int parity = 0; parity < parities(); ++parity) {
+    for (int index = 0; index < rectangles(); ++index) {
       const auto list = [&](int side, bool whole_block) {
-        const Selection& selection = selections_[colour][parity][side];
+        const Selection& selection = selections_[colour][index][side];
         const u32 first = selection.before[stretches[side].first];
         const u32 end = selection.before[whole_block ? stretches[side].block_end : stretches[side].end];
         return ListKey{&selection.family, 0, first, end - first};
       };
       const int side = tiled_side(colour);
-      Rectangle rectangle{list(side, false), list(1 - side, false), list(1 - side, true).groups, (parity + side) % 2,
-                          columns.plane_size[colour]};
+      Rectangle rectangle{list(side, false), list(1 - side, false), list(1 - side, true).groups,
+                          column_parity(index, side), columns.plane_size[colour]};
       rectangle.pitch = divide_up(rectangle.probing.groups, Rectangle::pitch_unit) * Rectangle::pitch_unit;
       columns.plane_size[colour] += rectangle.tiled.groups * rectangle.pitch;
       columns.rectangles[colour].push_back(rectangle);
     }
   }
 
-  const auto locate = [&](int colour, Lines lines) {
-    while (scheme_.cyclic() && lines.owner_of_line_0() != colour) lines = lines.turned(scheme_.width(Role::u));
-    const Rectangle& rectangle = columns.rectangles[colour][lines.parity];
-    const auto group = [&](const ListKey& list, LineSet set) {
-      return list.family->index_of[colour == 0 ? set : complement(set, list.family->width)] - list.first;
-    };
-    return rectangle.offset + rectangle.pitch * group(rectangle.tiled, colour == 0 ? lines.first : lines.second) +
-           group(rectangle.probing, colour == 0 ? lines.second : lines.first);
-  };
   // One colour's plane is the other's transposed, so a few U at a time keeps both in cache.
   const u32 top = scheme_.rank(Role::a, run.a);
   constexpr size_t strip = 16;
@@ -151,9 +198,10 @@ Columns Layer::columns(const Run& run, u32 part, u32 piece, u32 pieces) const {
     }
     for (size_t v = 0; v < sets[1].size(); ++v) {
       for (size_t u = 0; u < us.size(); ++u) {
-        for (int parity = 0; parity < parities(); ++parity) {
+        for (int parity = 0; parity < (scheme_.cyclic() ? 2 : 1); ++parity) {
           const Lines lines{us[u], sets[1][v], parity};
-          columns.cells[classes[u] + cell_class(v_ties[v], 1)].push_back({locate(0, lines), locate(1, lines)});
+          columns.cells[classes[u] + cell_class(v_ties[v], 1)].push_back(
+              {locate(columns, 0, lines), locate(columns, 1, lines)});
         }
       }
     }

@@ -51,7 +51,7 @@ struct Sizes {
 
 }  // namespace
 
-u32 groups_at_a_time(Counting counting) { return counting == Counting::by_hit ? 512 : 256; }
+u32 groups_at_a_time(Counting counting) { return counting == Counting::by_hit ? 512 : 320; }
 
 u64 MemoryPlan::run_bytes(const Layer& layer, const Layer::Run& run) const {
   const Scheme& scheme = layer.scheme();
@@ -59,11 +59,12 @@ u64 MemoryPlan::run_bytes(const Layer& layer, const Layer::Run& run) const {
   for (int colour = 0; colour < 2; ++colour) {
     double lists = 1;
     if (scheme.turns()) {
-      // The sets that hold column 0 have lists of their own, as the turns that hold row 0 may.
+      // The turns that hold row 0 may be tiled twice, and on an even board the sets that hold column 0 are.
       const double width = scheme.width(Role::a);
       const double holding = scheme.quarter_queens(colour, colour);
       const Stacking stacking = stackings[colour];
-      lists = (stacking.height == 1 ? holding : width + (stacking.repeats ? holding : 0)) * (1 + holding / width);
+      lists = stacking.height == 1 ? holding : width + (stacking.repeats ? holding : 0);
+      if (scheme.cyclic()) lists *= 1 + holding / width;
     }
     total += tiled_bytes * lists * (colour == 0 ? run.us : run.vs) * group_length(scheme, colour, colour);
   }
@@ -82,7 +83,7 @@ MemoryPlan::MemoryPlan(const Layer& layer, u64 memory, int threads) {
     const u32 groups = layer.block_size(colour) + max_quarter_side;
     const double fit =
         std::min<double>(longest / (groups * group_length(scheme, colour, colour)), most_stack_groups / groups);
-    stackings[colour] = {static_cast<u32>(std::clamp<double>(fit, 1, scheme.width(Role::a))), 1 > 0};
+    stackings[colour] = {static_cast<u32>(std::clamp<double>(fit, 1, scheme.width(Role::a))), true};
   }
 
   const auto largest_run = [&] { return layer.runs().empty() ? 0 : run_bytes(layer, layer.runs().back()); };
@@ -114,9 +115,9 @@ MemoryPlan::MemoryPlan(const Layer& layer, u64 memory, int threads) {
     share_out();
   }
 
-  const u64 kept = std::max(std::min(largest_run(), run_budget), run_budget - run_budget / 3);
-  probe_budget = run_budget - kept;
-  run_budget = kept;
+  // Keeping probes gains a few percent at most, so it takes little of a large budget.
+  probe_budget = std::min({run_budget - std::min(largest_run(), run_budget), run_budget / 3, memory / 8});
+  run_budget -= probe_budget;
   // A cache for half the layer's probes still beats listing each for every batch.
   probes_last = 8 * layer.all_probes() < 2 * probe_budget;
 }

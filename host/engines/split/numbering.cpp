@@ -40,6 +40,7 @@ Problem restated(Problem problem) {
 }
 
 Numbering::Numbering(const Problem& problem, const Division& division) : problem_(restated(problem)) {
+  problem_.odd_turns = division.odd_turns;
   for (const Division::Layer& cuts : division.layers) {
     const Layer& layer = layers_.emplace_back(problem_, cuts);
     for (const Layer::Run& run : layer.runs()) {

@@ -1,28 +1,13 @@
 #include "host/engines/split/probes.hpp"
 
-#include <cstdlib>
-
 #include "host/engines/split/placements.hpp"
+#include "host/model/assert.hpp"
 
 namespace queens::split {
-namespace {
-
-// Counting by hit first tries a probe's code alone, so that gets the rows that are likeliest to clash.
-QuarterRows middle_rows_first(const ListKey& key) {
-  QuarterRows rows = key.quarter_rows();
-  if (rows.queens <= 2 * code_pieces) return rows;
-  const int twice_middle = rows.row[0] + rows.row[rows.queens - 1];
-  std::ranges::stable_sort(std::span(rows.row).first(rows.queens), {},
-                           [&](int row) { return std::abs(2 * row - twice_middle); });
-  for (int queen = 0; queen < rows.queens; ++queen) rows.allowed[queen] = key.family->allowed[rows.row[queen]];
-  return rows;
-}
-
-}  // namespace
 
 Probes::Probes(const ListKey& key, Counting how)
     : counting(how),
-      rows(middle_rows_first(key)),
+      rows(key.quarter_rows()),
       window_start(busiest_window(rows, key.family->width)),
       pieces(std::max(divide_up(rows.queens, 2), how == Counting::by_hit ? code_pieces : 2)) {
   ColumnCode spares = 0;
@@ -30,6 +15,7 @@ Probes::Probes(const ListKey& key, Counting how)
     spares |= static_cast<ColumnCode>(spare_column(queen)) << 4 * queen;
 
   const bool by_hit = counting == Counting::by_hit;
+  QUEENS_ASSERT(key.groups <= 1 << 16 && (by_hit || pieces <= most_plane_pieces));
   PlacementLister lister(rows, key.family->width);
   size_t count = 0;
   for (u32 group = 0; group < key.groups; ++group) {
@@ -41,15 +27,15 @@ Probes::Probes(const ListKey& key, Counting how)
       *window_at++ = window(diagonals, window_start);
       *code_at++ = static_cast<u32>(code | spares);
     }
-    if (by_hit) {
+    for (u32 left = by_hit ? 0 : markers_per_group; left > 0; --left) {
+      *window_at++ = 0;
+      *code_at++ = marker(left);
+    }
+    if (by_hit || pieces > code_pieces) {
       u32* extra_at = extras.make_room(end, count) + count;
       for (const auto [diagonals, code] : placements)
         *extra_at++ = static_cast<u32>((code | spares) >> 32) | group << 16;
-    } else {
-      for (u32 left = markers_per_group; left > 0; --left) {
-        *window_at++ = 0;
-        *code_at++ = marker(left);
-      }
+      std::fill(extra_at, &extras[end], 0);
     }
     group_ends.push_back(static_cast<u32>(count = end));
   }

@@ -12,6 +12,7 @@ namespace queens::split {
 // A probe's code has four bits for each queen's column, so each of its bytes names a piece. The pieces that it has no
 // room for are in the probe's extra word, below its group.
 inline constexpr int code_pieces = 4;
+inline constexpr int most_plane_pieces = 5;
 constexpr u32 group_of(u32 extra) { return extra >> 16; }
 
 // Pieces are filled up with spare queens, which attack nothing. Two queens never share a column, so no piece is 0.
@@ -27,13 +28,13 @@ struct Probes {
   size_t bytes() const { return windows.bytes() + codes.bytes() + extras.bytes() + group_ends.size() * sizeof(u32); }
 
   Counting counting;
-  QuarterRows rows;  // in the order of the codes
+  QuarterRows rows;
   DiagonalShift window_start;
   int pieces = 0;
 
   Buffer<u32> windows;  // each probe's diagonals within the window
   Buffer<u32> codes;
-  Buffer<u32> extras;  // only when counting by hit
+  Buffer<u32> extras;  // only when counting by hit, or for more pieces
   std::vector<u32> group_ends;
 };
 

@@ -33,20 +33,21 @@ Scheme::Scheme(const Problem& problem, int size)
       size_(size),
       reversed_(problem.variant == 1),
       allowed_(problem.allowed) {
-  if (!cyclic()) return;
-  const int side = board_ / 2;
-  necklaces_.resize(size_t{1} << side);
-  for (LineSet set = 0; set < necklaces_.size(); ++set) {
-    necklaces_[set] = set;
-    for (LineSet next = turn(set, side); next != set; next = turn(next, side)) {
-      necklaces_[set] = std::min(necklaces_[set], next);
+  for (int parity = 0; parity <= board_ % 2 && turns(); ++parity) {
+    const int side = lines_of_parity(board_, parity);
+    std::vector<LineSet>& least = necklaces_[parity];
+    least.resize(size_t{1} << side);
+    for (LineSet set = 0; set < least.size(); ++set) {
+      least[set] = set;
+      for (LineSet next = turn(set, side); next != set; next = turn(next, side))
+        least[set] = std::min(least[set], next);
     }
   }
 }
 
 Scheme::Kind Scheme::kind_of(const Problem& problem) {
   if (problem.allowed != SquareSet::whole({problem.size, problem.size})) return Kind::restricted;
-  if (problem.size % 2 == 1) return Kind::odd;
+  if (problem.size % 2 == 1) return problem.odd_turns ? Kind::odd_cyclic : Kind::odd;
   return problem.variant == 0 ? Kind::cyclic : Kind::even;
 }
 
@@ -57,7 +58,7 @@ std::vector<int> Scheme::sizes(const Problem& problem) {
   for (int size = board % 2; size <= (colours_trade ? board / 4 : lines_of_parity(board, 0)); ++size) {
     const int queens = 2 * size - board % 2;
     const Spread widest = Spread::widest(std::max(queens, board - queens), board);
-    if (leaves_room(widest, widest)) sizes.push_back(size);
+    if (leaves_room(widest, widest)) sizes.push_back(kind_of(problem) == Kind::odd_cyclic ? size - 1 : size);
   }
   return sizes;
 }
@@ -69,7 +70,8 @@ u32 Scheme::denominator(const Problem& problem) {
 std::vector<LineSet> Scheme::sets(Role role) const {
   std::vector<std::tuple<u32, LineSet, LineSet>> ranked;
   for (LineSet set = 0; set < 1U << width(role); ++set) {
-    if (count_bits(set) == size(role) && visits(role, set)) ranked.emplace_back(rank(role, set), necklace(set), set);
+    if (count_bits(set) == size(role) && visits(role, set))
+      ranked.emplace_back(rank(role, set), necklace(role, set), set);
   }
   std::ranges::sort(ranked);
   std::vector<LineSet> sets(ranked.size());
@@ -103,7 +105,7 @@ bool Scheme::visits(Role role, LineSet set) const {
 // Ranks start at 1, which leaves 0 for a set that no symmetry can move into A's place.
 u32 Scheme::rank(Role role, LineSet set) const {
   if (kind_ == Kind::restricted) return role == Role::a ? 1 : 0;
-  if (kind_ == Kind::odd && (role == Role::d || role == Role::v)) return 0;
+  if (board_ % 2 == 1 && (role == Role::d || role == Role::v)) return 0;
   return reversed_ ? rank_limit - natural_rank(role, set) : 1 + natural_rank(role, set);
 }
 
@@ -111,7 +113,7 @@ u32 Scheme::natural_rank(Role role, LineSet set) const {
   const int side = width(role);
   const auto least_image = [&](LineSet of) {
     if (kind_ == Kind::even) return role == Role::d || role == Role::v ? mirror(of, side) : of;
-    return std::min(necklace(of), necklace(mirror(of, side)));
+    return std::min(necklace(role, of), necklace(role, mirror(of, side)));
   };
   const u32 least = balanced() ? std::min(least_image(set), least_image(complement(set, side))) : least_image(set);
   return kind_ != Kind::even && column_images(set) == 1 ? symmetric + least : least;
@@ -126,13 +128,20 @@ u32 Scheme::row_images(LineSet a, LineSet d) const {
     const Pair image{mirror(a, side), mirror(d, side - 1)};
     return image < Pair{a, d} ? 0 : image == Pair{a, d} ? 2 : 4;
   }
+  if (kind_ == Kind::odd_cyclic) {
+    // The pair stands for D with every turn of A. Keeping whole necklaces of D together keeps their batches whole.
+    if (!mirror_is_turn(a)) return 4;
+    const auto key = [&](LineSet set) { return Pair{necklace(Role::d, set), set}; };
+    const Pair image = key(mirror(d, side + 1));
+    return image < key(d) ? 0 : image == key(d) ? 2 : 4;
+  }
   // The orbit of (A, D) under even turns, the mirror and, if the colours are alike, their trade.
   const int trades = balanced() ? 2 : 1;
   u32 stabiliser = 0;
   for (int trade = 0; trade < trades; ++trade) {
     const Pair traded = trade == 0 ? Pair{a, d} : Pair{complement(a, side), complement(d, side)};
     for (Pair image : {traded, Pair{mirror(traded.first, side), turn(mirror(traded.second, side), side)}}) {
-      if (necklaces_[image.first] > a) continue;
+      if (necklace(Role::a, image.first) > a) continue;
       for (int turns = 0; turns < side; ++turns, image = {turn(image.first, side), turn(image.second, side)}) {
         if (image < Pair{a, d}) return 0;
         stabiliser += image == Pair{a, d} ? 1 : 0;
@@ -145,8 +154,8 @@ u32 Scheme::row_images(LineSet a, LineSet d) const {
 
 u32 Scheme::column_images(LineSet u) const {
   if (kind_ == Kind::restricted || kind_ == Kind::even) return 1;
-  const LineSet image = necklace(mirror(u, width(Role::u)));
-  return necklace(u) < image ? 2 : necklace(u) == image ? 1 : 0;
+  const LineSet image = necklace(Role::u, mirror(u, width(Role::u)));
+  return necklace(Role::u, u) < image ? 2 : necklace(Role::u, u) == image ? 1 : 0;
 }
 
 }  // namespace queens::split

@@ -12,12 +12,14 @@
 namespace queens::split {
 
 enum class Role { a, d, u, v };
+constexpr Role role_of(int side) { return side == 0 ? Role::u : Role::v; }
 
 class Scheme {
  public:
   enum class Kind {
     cyclic,      // even boards: symmetry and translation
     even,        // even boards: symmetry alone
+    odd_cyclic,  // odd boards: symmetry and translation by two lines; A and U are the odd lines
     odd,         // odd boards: symmetry alone
     restricted,  // some squares are closed: neither
   };
@@ -35,14 +37,16 @@ class Scheme {
   Kind kind() const { return kind_; }
   bool cyclic() const { return kind_ == Kind::cyclic; }
   // Whether a run holds every turn of its A.
-  bool turns() const { return cyclic(); }
+  bool turns() const { return cyclic() || kind_ == Kind::odd_cyclic; }
   int board() const { return board_; }
-  int width(Role role) const { return lines_of_parity(board_, role == Role::a || role == Role::u ? 0 : 1); }
-  int size(Role role) const { return role == Role::a || role == Role::u ? size_ : size_ - board_ % 2; }
+  // Of the role's lines, which on an even board with translation is only where they start.
+  int parity(Role role) const { return (role == Role::a || role == Role::u) == (kind_ == Kind::odd_cyclic) ? 1 : 0; }
+  int width(Role role) const { return lines_of_parity(board_, parity(role)); }
+  int size(Role role) const { return size_ + width(role) - width(Role::a); }
   int queens(int colour) const { return colour == 0 ? size(Role::a) + size(Role::d) : board_ - queens(0); }
   // Those in the quarter of a colour on side 0, which is U's, or on side 1, which is V's.
   int quarter_queens(int colour, int side) const {
-    const Role role = side == 0 ? Role::u : Role::v;
+    const Role role = role_of(side);
     return colour == 0 ? size(role) : width(role) - size(role);
   }
   int heavier_colour() const { return queens(0) > queens(1) ? 0 : 1; }
@@ -60,8 +64,8 @@ class Scheme {
   std::vector<Range> ranges() const;
 
   // Equal for the sets that must stay in one block of columns.
-  LineSet necklace(LineSet set) const { return cyclic() ? necklaces_[set] : set; }
-  bool mirror_is_turn(LineSet a) const { return necklace(mirror(a, width(Role::a))) == necklace(a); }
+  LineSet necklace(Role role, LineSet set) const { return turns() ? necklaces_[board_ % 2 * parity(role)][set] : set; }
+  bool mirror_is_turn(LineSet a) const { return necklace(Role::a, mirror(a, width(Role::a))) == necklace(Role::a, a); }
   u32 row_images(LineSet a, LineSet d) const;  // 0 if another pair stands for this one
   u32 column_images(LineSet u) const;
 
@@ -75,7 +79,7 @@ class Scheme {
   int size_;
   bool reversed_;
   SquareSet allowed_;
-  std::vector<LineSet> necklaces_;  // each set's least turn
+  std::array<std::vector<LineSet>, 2> necklaces_;  // each set's least turn; on an odd board, by parity
 };
 
 }  // namespace queens::split

@@ -3,10 +3,22 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+
+#include "host/engines/split/join.hpp"
 #include "host/engines/split/workers.hpp"
 
 namespace queens::split {
 namespace {
+
+// The seconds of one core for a unit of cost, fitted to sampled batches of N = 20 to 30 on a Zen 5 core. The costs were
+// fitted to an earlier join, and overrate the layers with a heavy colour, most of all on small boards.
+double pace(const Scheme& scheme) {
+  const double share = static_cast<double>(scheme.queens(scheme.heavier_colour())) / scheme.board();
+  const double heavy = std::max(0.06, 0.045 * std::pow(1.5, scheme.board() - 26));
+  const double stacked = std::lerp(0.22, heavy, std::clamp((share - 0.52) / 0.14, 0.0, 1.0));
+  return Layer::cost_unit * 1e-9 * stacked * (scheme.turns() ? 1 : 2) * join_slowdown();
+}
 
 class SplitSearch final : public Search {
  public:
@@ -15,9 +27,14 @@ class SplitSearch final : public Search {
     outline_.label = fmt::format("{0}x{0}", problem.size);
     outline_.denominator = Scheme::denominator(problem);
     outline_.units = numbering_.units();
+    u64 first_unit = 0;
     for (const Layer& layer : numbering_.layers()) {
-      for (const Layer::Run& run : layer.runs())
+      // The costs know nothing of closed squares.
+      if (layer.scheme().kind() != Scheme::Kind::restricted) outline_.paces[first_unit] = pace(layer.scheme());
+      for (const Layer::Run& run : layer.runs()) {
         outline_.cpu_seconds += static_cast<double>(run.cost_of_d) * run.ds / 2e9;
+        first_unit += run.units;
+      }
     }
     outline_.gpu_speedup = 100;
     outline_.workers_per_gpu = workers_per_gpu;

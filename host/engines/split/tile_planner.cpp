@@ -4,7 +4,7 @@
 #include "host/engines/split/tile_planner.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <cstdlib>
 #include <numeric>
 
 #include "host/engines/split/buffer.hpp"
@@ -23,12 +23,26 @@ constexpr std::array<u64, 256> spread_bits = [] {
   return table;
 }();
 
+// About how many of the masks lack each bit, from an even sample.
+std::array<size_t, 32> count_clear_bits(std::span<const u32> masks) {
+  const size_t stride = 1 + masks.size() / 512;
+  std::array<size_t, 32> clear{};
+  for (size_t at = 0; at < masks.size();) {
+    std::array<u64, 4> sums{};
+    for (const size_t end = std::min(masks.size(), at + 255 * stride); at < end; at += stride) {
+      for (int byte = 0; byte < 4; ++byte) sums[byte] += spread_bits[~masks[at] >> 8 * byte & 0xff];
+    }
+    for (int bit = 0; bit < 32; ++bit) clear[bit] += stride * (sums[bit / 8] >> bit % 8 * 8 & 0xff);
+  }
+  return clear;
+}
+
 class Planner {
  public:
   Planner(std::span<const DiagonalSet> placements, const TileUse& use, const Control& control)
       : control_(control), spared_(spared_shares(use)) {
-    for (int bit = 0; bit < 32; ++bit) appeal_[bit] = std::pow(spared_[bit], -1.5);
-    charge_ = (use.counting == Counting::by_planes ? 20 : 10) * use.probe_groups / use.probes;
+    // In probes: the tables, and by planes the transposition.
+    charge_ = (300 + (use.counting == Counting::by_planes ? 8.0 * use.probe_groups : 0)) / use.probes;
     Node& root = nodes_[0];
     root.count = placements.size();
     const DiagonalShift start = tile_window(use.layout);
@@ -52,38 +66,25 @@ class Planner {
     size_t count = 0;
   };
 
-  // The best number of members to put behind one sieve, and how many that is for each unit of cost.
-  struct Offer {
-    double value = 0;
-    size_t members = 0;
-  };
-  Offer best_offer(size_t count, double passing) const {
-    const size_t most_tiles = 4;
-    const auto offer = [&](size_t tiles_used) {
-      const size_t members = std::min(count, tiles_used * tile_bits);
-      const double cost = static_cast<double>(tiles_used) * (passing + charge_) + 1 * passing;
-      return Offer{static_cast<double>(members) / cost, members};
-    };
-    const size_t full = std::clamp<size_t>(count / tile_bits, 1, most_tiles);
-    return std::ranges::max(offer(full), offer(std::min(full + 1, most_tiles)), {}, &Offer::value);
+  // The members that a tile would take from so many, for each unit of its cost.
+  double value(size_t count, double passing) const {
+    return static_cast<double>(std::min<size_t>(count, tile_bits)) / (passing + charge_);
   }
 
-  // Makes tiles of a node's first members, and marks them as taken at every level.
-  void emit(int level, size_t count) {
-    for (size_t first = 0; first < count; first += tile_bits) {
-      auto& [shared, slots] = tiles.emplace_back();
-      slots.fill(empty_slot);
-      const auto places = std::span(slots).first(std::min<size_t>(tile_bits, count - first));
-      std::iota(places.begin(), places.end(), first);
-      const u32* const members = &nodes_[level].masks[first];
-      shared = ~std::accumulate(members, members + places.size(), taken_bit, std::bit_or());
-      for (int up = level; up >= 0; --up) {
-        u32* const masks = nodes_[up].masks.data();
-        const u32* const origins = nodes_[up].origins.data();
-        for (u32& place : places) {
-          masks[place] = ~0U;
-          place = origins[place];
-        }
+  // Makes a tile of a node's first members, and marks them as taken at every level.
+  void emit(int level) {
+    auto& [shared, slots] = tiles.emplace_back();
+    slots.fill(empty_slot);
+    const auto places = std::span(slots).first(std::min<size_t>(tile_bits, nodes_[level].count));
+    std::iota(places.begin(), places.end(), 0);
+    const u32* const members = nodes_[level].masks.data();
+    shared = ~std::accumulate(members, members + places.size(), taken_bit, std::bit_or());
+    for (; level >= 0; --level) {
+      u32* const masks = nodes_[level].masks.data();
+      const u32* const origins = nodes_[level].origins.data();
+      for (u32& place : places) {
+        masks[place] = ~0U;
+        place = origins[place];
       }
     }
   }
@@ -91,14 +92,14 @@ class Planner {
   // The diagonal that keeps many members and stops many probes, or -1.
   int most_promising(const Node& node, u32 shared, double passing) const {
     const auto users = count_clear_bits({node.masks.data(), node.count});
-    // At the last step, users beyond a few tiles' worth are no gain.
-    const bool last = node.count < 6 * tile_bits;
+    // At the last step, users beyond a tile's worth are no gain.
+    const bool last = node.count < 4 * tile_bits;
     int best = -1;
     double best_promise = 0;
     for (u32 rest = ~shared; rest != 0; rest &= rest - 1) {
       const int bit = lowest_index(rest);
-      const double promise =
-          last ? best_offer(users[bit], passing * spared_[bit]).value : static_cast<double>(users[bit]) * appeal_[bit];
+      const double promise = last ? value(users[bit], passing * spared_[bit])
+                                  : static_cast<double>(users[bit]) / (spared_[bit] * spared_[bit]);
       if (promise > best_promise) {
         best = bit;
         best_promise = promise;
@@ -115,8 +116,8 @@ class Planner {
     Node& users = nodes_[level + 1];
     users.count = sieve_list({node.masks.data(), nullptr}, node.count, 1U << bit,
                              {users.masks.make_room(node.count), users.origins.make_room(node.count)});
-    const double narrower = passing * std::pow(spared_[bit], 1 + 0 * level);
-    if (best_offer(users.count, narrower).value <= best_offer(node.count, passing).value) return false;
+    const double narrower = passing * spared_[bit];
+    if (value(users.count, narrower) <= value(node.count, passing)) return false;
     cover(level + 1, shared | 1U << bit, narrower);
     return true;
   }
@@ -124,9 +125,9 @@ class Planner {
   // Covers a fifth of the members, or at the root all of them.
   void cover(int level, u32 shared, double passing) {
     Node& node = nodes_[level];
-    for (const size_t keep = level == 0 ? 0 : 0.8 * node.count; node.count > keep;) {
+    for (const size_t keep = level == 0 ? 0 : node.count * 4 / 5; node.count > keep;) {
       throw_if_cancelled(control_);
-      if (!go_deeper(level, shared, passing)) emit(level, best_offer(node.count, passing).members);
+      if (!go_deeper(level, shared, passing)) emit(level);
       u32* const masks = node.masks.data();
       u32* const origins = node.origins.data();
       node.count = sieve_list({masks, origins}, node.count, taken_bit, {masks, origins});
@@ -136,28 +137,14 @@ class Planner {
   const Control& control_;
   std::array<Node, 2 * max_quarter_queens + 2> nodes_;
   std::array<double, 32> spared_;
-  std::array<double, 32> appeal_{};
   double charge_ = 0;  // what a tile costs whatever passes, as a share of the cost of all the probes
 };
 
 }  // namespace
 
-std::array<size_t, 32> count_clear_bits(std::span<const u32> masks) {
-  const size_t stride = 1 + masks.size() / size_t(1024);
-  std::array<size_t, 32> clear{};
-  for (size_t at = 0; at < masks.size();) {
-    std::array<u64, 4> sums{};
-    for (const size_t end = std::min(masks.size(), at + 255 * stride); at < end; at += stride) {
-      for (int byte = 0; byte < 4; ++byte) sums[byte] += spread_bits[~masks[at] >> 8 * byte & 0xff];
-    }
-    for (int bit = 0; bit < 32; ++bit) clear[bit] += stride * (sums[bit / 8] >> bit % 8 * 8 & 0xff);
-  }
-  return clear;
-}
-
-// A probe's rows are unknown, so it is taken to use each diagonal by its length, flattened by the queens' repulsion.
+// A probe's rows are unknown, so it is taken to use each diagonal by its length.
 std::array<double, 32> spared_shares(const TileUse& use) {
-  const auto busy = [&](int distance) { return std::pow(std::max(0, use.layout.side - std::abs(distance)), 0.5); };
+  const auto busy = [&](int distance) { return std::max(0, use.layout.side - std::abs(distance)); };
   double total = 0;
   for (int distance = -use.layout.side; distance <= use.layout.side; ++distance) total += busy(distance);
   std::array<double, 32> spared{};

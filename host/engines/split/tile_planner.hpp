@@ -37,7 +37,4 @@ struct TilePlan {
 // Throws Cancelled.
 std::vector<TilePlan> plan_tiles(std::span<const DiagonalSet> placements, const TileUse& use, const Control& control);
 
-// About how many of the masks lack each bit, from an even sample.
-std::array<size_t, 32> count_clear_bits(std::span<const u32> masks);
-
 }  // namespace queens::split

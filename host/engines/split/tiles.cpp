@@ -4,6 +4,7 @@
 
 #include "host/engines/split/cancel.hpp"
 #include "host/engines/split/placements.hpp"
+#include "host/model/assert.hpp"
 
 namespace queens::split {
 namespace {
@@ -58,7 +59,7 @@ class SieveTree {
       rest = others;
     }
 
-    const double copy_in_scans = 35;  // copying a probe, in units of scanning past one
+    const double copy_in_scans = 22;  // copying a probe, in units of scanning past one
     for (u32 last = 0; last < depth; ++last) {
       const double with_copy = lengths_[last] + copy_in_scans * lengths_[depth] + costs[depth];
       if (with_copy < costs[last]) nodes_[node].copies |= 1U << last;
@@ -133,6 +134,7 @@ void build(const TileSlots& slots, std::span<const DiagonalSet> placements, std:
 }  // namespace
 
 Tiles::Tiles(const Stack& stack, const TileUse& use, const Control& control) : layout(use.layout) {
+  QUEENS_ASSERT(!stack.empty() && stack.size() * stack[0].groups <= most_stack_groups);
   Buffer<DiagonalSet> placements;
   Buffer<u16> group_of;
   size_t count = 0;

@@ -14,7 +14,7 @@ namespace queens::split {
 
 // How a join counts the pairs that fit.
 enum class Counting {
-  by_planes,  // every slot of a tile has a counter for each probing group: for many hits, and up to 8 queens a quarter
+  by_planes,  // every slot of a tile has a counter for each probing group: for many hits, and up to 10 queens a quarter
   by_hit,     // hits are looked up one by one
 };
 
@@ -73,18 +73,6 @@ struct Rectangle {
   bool empty() const { return tiled.groups == 0 || probing.groups == 0; }
   // From the probes' diagonal numbers to the tiles', for a shape's shift.
   DiagonalShift shifted(int shift) const { return {shift + 1 - parity, -shift - parity}; }
-};
-
-struct Join {
-  ListKey tiled;
-  ListKey probing;
-  DiagonalShift offset;  // from the probes' diagonal numbers to the tiles'
-
-  Join(const Shape& shape, const Rectangle& rectangle)
-      : tiled(rectangle.tiled), probing(rectangle.probing), offset(rectangle.shifted(shape.shift)) {
-    tiled.rows = shape.tiled;
-    probing.rows = shape.probing;
-  }
 };
 
 // The column side of a part. It depends on A's rank alone, so many units share it.

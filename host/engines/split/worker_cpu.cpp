@@ -14,8 +14,10 @@ namespace queens::split {
 namespace {
 
 bool fits_planes(const Scheme& scheme, int colour) {
-  return scheme.quarter_queens(colour, 1 - colour) <= 2 * code_pieces;
+  return scheme.quarter_queens(colour, 1 - colour) <= 2 * most_plane_pieces;
 }
+
+constexpr size_t most_company = 8;
 
 struct Buffers {
   JoinScratch scratch;
@@ -55,27 +57,53 @@ class PieceCounter {
 
  private:
   void fill(const Batch::Join& join, const Rectangle& rectangle) {
-    if (held_tiles(join, rectangle).heads().empty()) return;
-    make_planes(join);
-    for (u32 first = 0; first < rectangle.probing.groups;) first += join_groups(join, rectangle, first);
+    if (done_.contains({&join, &rectangle}) || held_tiles(join, rectangle).heads().empty()) return;
+    const std::vector<const Batch::Join*> joins = with_company(join, rectangle);
+    for (const Batch::Join* const each : joins) done_.insert({each, &rectangle});
+    for (u32 first = 0; first < rectangle.probing.groups; first += groups_at_a_time(countings_[join.colour]))
+      run_join(held_tiles(join, rectangle), probings(joins, rectangle, first), buffers_.scratch, control_);
   }
 
-  void make_planes(const Batch::Join& join) {
-    for (const int plane : join.planes) {
-      if (plane >= 0 && !planes_[plane]) planes_[plane] = buffers_.planes.zeros(columns_->plane_size[join.colour]);
+  // The join, and as many later ones on its stack as fill blocks of groups best.
+  std::vector<const Batch::Join*> with_company(const Batch::Join& join, const Rectangle& rectangle) const {
+    std::vector<const Batch::Join*> joins{&join};
+    if (countings_[join.colour] == Counting::by_hit) return joins;
+    const auto blocks_each = [&](size_t count) {
+      return static_cast<double>(divide_up<size_t>(count * rectangle.probing.groups, block_groups)) /
+             static_cast<double>(count);
+    };
+    size_t best = 1;
+    for (const Batch::Join& later : std::span(batch_.joins).subspan(&join - batch_.joins.data() + 1)) {
+      if (joins.size() == most_company ||
+          (joins.size() + 1) * rectangle.probing.groups > groups_at_a_time(Counting::by_planes))
+        break;
+      if (later.colour != join.colour || later.tiled != join.tiled) continue;
+      joins.push_back(&later);
+      if (blocks_each(joins.size()) < 0.95 * blocks_each(best)) best = joins.size();
     }
+    joins.resize(best);
+    return joins;
   }
 
-  // Joins some probing groups from `first` on, and returns how many.
-  u32 join_groups(const Batch::Join& join, const Rectangle& rectangle, u32 first) {
-    const u32 groups = std::min(groups_at_a_time(countings_[join.colour]), rectangle.probing.groups - first);
-    std::vector<u32*> counts;
-    for (const int plane : join.planes)
-      counts.push_back(plane < 0 ? nullptr : planes_[plane].get() + rectangle.offset + first);
-    run_join({held_tiles(join, rectangle), held_probes(join, rectangle, first), groups, rectangle.shifted(join.shift),
-              counts, rectangle.pitch},
-             buffers_.scratch, control_);
-    return groups;
+  // For the probing groups from `first` on, as many as a join takes at a time.
+  std::vector<Probing> probings(std::span<const Batch::Join* const> joins, const Rectangle& rectangle, u32 first) {
+    const int colour = joins[0]->colour;
+    const u32 groups = std::min(groups_at_a_time(countings_[colour]), rectangle.probing.groups - first);
+    // The lists that the store had no room for are still held from the last call.
+    auto& held = probes_[{&rectangle, first}];
+    std::erase_if(
+        held, [&](const auto& entry) { return std::ranges::count(joins, entry.first, &Batch::Join::probing) == 0; });
+    std::vector<Probing> all;
+    for (const Batch::Join* const join : joins) {
+      auto& probes = held[join->probing];
+      if (!probes) probes = visit_.probes(*join, rectangle, first, countings_[colour]);
+      all.push_back({probes.get(), groups, rectangle.shifted(join->shift), {}, rectangle.pitch});
+      for (const int plane : join->planes) {
+        if (plane >= 0 && !planes_[plane]) planes_[plane] = buffers_.planes.zeros(columns_->plane_size[colour]);
+        all.back().counts.push_back(plane < 0 ? nullptr : planes_[plane].get() + rectangle.offset + first);
+      }
+    }
+    return all;
   }
 
   // Planning takes far longer than a join, so this draws one stack, by the cells that it fills, and a few of its joins.
@@ -87,12 +115,12 @@ class PieceCounter {
     };
     std::vector<Task> tasks;
     std::vector<double> cells;
-    std::set<LineSet> probing_rows;
+    std::set<std::pair<LineSet, LineSet>> listings;  // probes are listed again for each stack, if stacks go one by one
     double joins = 0;
     const u32 step = groups_at_a_time(countings_[colour]);
     for (const Batch::Join& join : batch_.joins) {
       if (join.colour != colour) continue;
-      probing_rows.insert(join.probing);
+      listings.emplace(join.probing, visit_.order() == JoinOrder::by_stack ? join.tiled[0] : 0);
       ++joins;
       for (const Rectangle& rectangle : columns_->rectangles[colour]) {
         for (u32 first = 0; first < rectangle.probing.groups && !rectangle.empty(); first += step) {
@@ -110,17 +138,22 @@ class PieceCounter {
       if (tasks[at].rectangle != drawn.rectangle || tasks[at].join->tiled != drawn.join->tiled) cells[at] = 0;
     }
     const double planning = seconds_of([&] { held_tiles(*drawn.join, *drawn.rectangle); });
-    const double listed = visit_.plan().probes_last ? 0 : static_cast<double>(probing_rows.size()) / joins;
+    const double listed = visit_.plan().probes_last ? 0 : static_cast<double>(listings.size()) / joins;
 
-    constexpr int rounds = 3;
+    const int rounds = planning > 1 ? 5 : 3;
     double seconds_a_cell = visit_.replanned() * planning / std::accumulate(cells.begin(), cells.end(), 0.0);
     for (int round = 0; round < rounds; ++round) {
       const size_t at = draw();
       const Task task = tasks[at];
-      make_planes(*task.join);
-      const double listing = seconds_of([&] { held_probes(*task.join, *task.rectangle, task.first); });
-      const double joining = seconds_of([&] { join_groups(*task.join, *task.rectangle, task.first); });
-      seconds_a_cell += (listed * listing + joining) / cells[at] / rounds;
+      const std::vector<const Batch::Join*> company = with_company(*task.join, *task.rectangle);
+      std::shared_ptr<const Probes> probes;
+      const double listing = static_cast<double>(company.size()) * seconds_of([&] {
+                               probes = visit_.probes(*task.join, *task.rectangle, task.first, countings_[colour]);
+                             });
+      const std::vector<Probing> lists = probings(company, *task.rectangle, task.first);
+      const Tiles& tiles = held_tiles(*task.join, *task.rectangle);
+      const double joining = seconds_of([&] { run_join(tiles, lists, buffers_.scratch, control_); });
+      seconds_a_cell += (listed * listing + joining) / cells[at] / static_cast<double>(company.size()) / rounds;
       std::ranges::fill(planes_, nullptr);
     }
     tiles_.clear();
@@ -155,20 +188,13 @@ class PieceCounter {
                             subtotals[product.part], *columns_);
   }
 
-  // The store may have had no room for these lists, so they are held for as long as the order of joins needs them.
+  // The store may have had no room for the tiles, so they are held for as long as the order of joins needs them.
   const Tiles& held_tiles(const Batch::Join& join, const Rectangle& rectangle) {
     if (visit_.order() == JoinOrder::by_stack)
       std::erase_if(tiles_, [&](const auto& entry) { return entry.first.second != join.tiled; });
     auto& tiles = tiles_[{&rectangle, join.tiled}];
     if (!tiles) tiles = visit_.tiles(join, rectangle, countings_[join.colour], [&] { plan_ahead(); });
     return *tiles;
-  }
-
-  const Probes& held_probes(const Batch::Join& join, const Rectangle& rectangle, u32 first) {
-    auto& [rows, probes] = probes_[{&rectangle, first}];
-    if (!probes || rows != join.probing) probes = visit_.probes(join, rectangle, first, countings_[join.colour]);
-    rows = join.probing;
-    return *probes;
   }
 
   // Another thread is planning the tiles that this one needs, so it plans the batch's others meanwhile.
@@ -189,7 +215,8 @@ class PieceCounter {
   std::vector<Plane> planes_;
   std::vector<int> uses_left_;
   std::map<std::pair<const Rectangle*, std::vector<LineSet>>, std::shared_ptr<const Tiles>> tiles_;
-  std::map<std::pair<const Rectangle*, u32>, std::pair<LineSet, std::shared_ptr<const Probes>>> probes_;
+  std::map<std::pair<const Rectangle*, u32>, std::map<LineSet, std::shared_ptr<const Probes>>> probes_;
+  std::set<std::pair<const Batch::Join*, const Rectangle*>> done_;
 };
 
 class CpuWorker final : public Worker {

@@ -1,5 +1,4 @@
 // Feeds a card: plans tiles on the host's cores, sends those that the card lacks, and gathers batches into waves.
-#include <cmath>
 #include <deque>
 #include <future>
 #include <numeric>
@@ -42,10 +41,7 @@ BundledTiles plan_bundles(ListStore::Visit& visit, const StackJoins& joins) {
   std::vector<u32> shared;
   for (const TileHead& head : tiles->heads()) shared.push_back(window(head.shared, tile_window(tiles->layout)));
   const TileUse use = visit.tile_use(*joins.rectangle, counting);
-  // The planner's shares are for one diagonal alone. Among a tile's, each was measured to spare less.
-  std::array<double, 32> spared = spared_shares(use);
-  for (double& share : spared) share = std::pow(share, 1.45);
-  return {tiles, bundle_tiles(shared, spared, use.probes)};
+  return {tiles, bundle_tiles(shared, spared_shares(use), use.probes)};
 }
 
 class GpuWorker final : public Worker {

@@ -53,7 +53,7 @@ Hardware::Hardware(const RunOptions& options, Sharing sharing)
   std::ranges::replace(host_name_, ' ', '_');
   threads_ = options.threads > 0 ? options.threads : std::max(1, host.cores / sharing.cores);
   constexpr std::uint64_t least_memory = 64 << 20;
-  memory_ = options.memory > 0 ? options.memory : std::max(least_memory, host.free_memory / 4 / sharing.memory);
+  memory_ = options.memory > 0 ? options.memory : std::max(least_memory, host.free_memory / 4 * 3 / sharing.memory);
 }
 
 const std::vector<Gpu>& Hardware::gpus() {
