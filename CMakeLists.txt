@@ -5,6 +5,7 @@ set(QUEENS_GPU auto CACHE STRING "auto, cuda, none, or host to run the kernels o
 set(QUEENS_SANITIZE "" CACHE STRING "Passed to -fsanitize=, such as address,undefined or thread")
 option(QUEENS_MPI "Spread runs over MPI ranks" OFF)
 option(QUEENS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(QUEENS_FETCH "Fetch the libraries that are missing or too old" ON)
 option(QUEENS_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -32,6 +33,10 @@ endif()
 add_library(queens_host OBJECT ${host_sources})
 target_link_libraries(queens_host PUBLIC queens_internal)
 queens_unify(queens_host)
+set(commit_source ${PROJECT_BINARY_DIR}/generated/commit.cpp)
+add_custom_target(queens_commit BYPRODUCTS ${commit_source} COMMENT "Noting the commit" VERBATIM COMMAND ${CMAKE_COMMAND}
+                  -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${commit_source} -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake)
+target_sources(queens_host PRIVATE ${commit_source})
 # Left to regroup the join's sums, g++ spills them.
 set_source_files_properties(host/engines/split/join.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
@@ -65,7 +70,9 @@ add_executable(queens_program)
 target_link_libraries(queens_program PRIVATE queens_cli queens)
 set_target_properties(queens_program PROPERTIES OUTPUT_NAME queens EXCLUDE_FROM_ALL $<NOT:$<BOOL:${PROJECT_IS_TOP_LEVEL}>>)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND SKBUILD)
+  add_subdirectory(python)
+elseif(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)
 endif()
 if(QUEENS_TESTS)

@@ -1,5 +1,5 @@
 // A panel for each question. Colour tells the method, and the dashes tell the hardware.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,6 +2,7 @@
 // from the same descriptions.
 #pragma once
 
+#include <filesystem>
 #include <initializer_list>
 #include <map>
 #include <string>
@@ -28,6 +29,7 @@ struct Arguments {
   bool has(std::string_view name) const { return given.contains(name); }
   const std::vector<std::string>& all(std::string_view name) const { return given.at(std::string(name)); }
   const std::string& text(std::string_view name) const { return all(name).front(); }
+  std::vector<std::filesystem::path> paths(std::string_view name) const { return {all(name).begin(), all(name).end()}; }
   long long integer(std::string_view name, long long least, long long most) const;
   // One of `choices`; the first of them if the option is absent.
   std::string choice(std::string_view name, std::initializer_list<std::string_view> choices) const;
@@ -51,6 +53,7 @@ Command verify_command();
 Command status_command();
 Command merge_command();
 Command audit_command();
+Command report_command();
 Command selftest_command();
 Command bench_command();
 Command devices_command();

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/cli/run_options.hpp"
 #include "queens/devices.hpp"

@@ -1,7 +1,7 @@
 // The commands dominate and sweep.
 #include "queens/dominate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>

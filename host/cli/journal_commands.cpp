@@ -1,13 +1,13 @@
-// The commands that read journals: status, merge and audit.
-#include <fmt/core.h>
+// The commands that pose a journal's job again: merge, audit and report.
+#include <fmt/format.h>
 
-#include <cmath>
+#include <ranges>
 
 #include "host/cli/print_count.hpp"
 #include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
 #include "host/cli/streams.hpp"
-#include "host/pictures/headlines.hpp"
+#include "host/pictures/report_markdown.hpp"
 #include "queens/errors.hpp"
 #include "queens/journal.hpp"
 #include "queens/json.hpp"
@@ -15,51 +15,8 @@
 namespace queens::cli {
 namespace {
 
-std::string csv_text(std::string_view text) {
-  std::string quoted = "\"";
-  // A spreadsheet would run a cell that begins like a formula, and a host's name is anybody's text.
-  if (text.find_first_of("=+-@") == 0) quoted += '\'';
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
-
-void print_subtotals(const std::filesystem::path& journal) {
-  journal_status(journal);  // so that a bad file gets no header
-  fmt::print("search,unit,part,bound,score,weight,stabilised,denominator,sources\n");
-  const auto cell = [](const auto& value) { return value ? std::to_string(*value) : ""; };
-  for_each_subtotal(journal, [&](const Subtotal& row) {
-    fmt::print("{},{},{},{},{},{},{},{},{}\n", csv_text(row.search.label), row.unit, cell(row.part), row.bound,
-               cell(row.score), row.weight, row.stabilised, row.search.denominator, csv_text(row.sources));
-  });
-}
-
-void print_as_text(const JournalStatus& journal) {
-  const std::string shard =
-      journal.shard ? fmt::format(", shard {}/{}", journal.shard->index, journal.shard->count) : "";
-  fmt::print("{}{}, {}\n", journal.command, shard, journal.running ? "running" : "not running");
-  for (const SearchStatus& search : journal.searches) {
-    // Rounded down, so that only a finished search shows 100%.
-    fmt::print("{}: {}, {:.1f}% done in {}", search.label, search.state, std::floor(1000 * search.share_done) / 10,
-               duration_name(search.seconds));
-    if (search.state != SearchStatus::finished && search.seconds_left) {
-      fmt::print(", {}, {} left", rate_name(search.units_per_second), duration_name(*search.seconds_left));
-    }
-    fmt::print("\n");
-  }
-  for (const auto& [device, units] : journal.devices) fmt::print("device {}: {} units\n", device, units);
-  for (const std::string& mismatch : journal.mismatches) fmt::print("mismatch: {}\n", mismatch);
-}
-
-void run_status(const Arguments& arguments) {
-  const std::string format = arguments.choice("--format", {"text", "json", "csv"});
-  const std::filesystem::path journal = arguments.text("JOURNAL");
-  if (format == "csv") print_subtotals(journal);
-  if (format == "json") fmt::print("{}\n", to_json(journal_status(journal)));
-  if (format == "text") print_as_text(journal_status(journal));
-}
-
 void run_merge(const Arguments& arguments) {
-  const std::vector<std::filesystem::path> journals(arguments.all("JOURNAL").begin(), arguments.all("JOURNAL").end());
+  const auto journals = arguments.paths("JOURNAL");
   const std::filesystem::path output = arguments.has("--output") ? arguments.text("--output") : "";
   if (arguments.has("--output") && output.empty()) throw InputError("--output needs the name of a file");
 
@@ -86,39 +43,59 @@ void run_merge(const Arguments& arguments) {
   note(fmt::format("wrote {}, but there is no total yet: {}", output.string(), report.missing));
 }
 
+// `5,7..9`.
+std::vector<UnitRange> parse_units(std::string_view text) {
+  std::vector<UnitRange> ranges;
+  for (const auto part : text | std::views::split(',')) {
+    const std::string item(part.begin(), part.end());
+    const std::size_t dots = item.find("..");
+    const auto unit = [](const std::string& digits) {
+      return static_cast<std::uint64_t>(parse_integer(digits, 0, INT64_MAX, "a unit in --unit"));
+    };
+    ranges.push_back({unit(item.substr(0, dots)), unit(dots == std::string::npos ? item : item.substr(dots + 2))});
+  }
+  if (ranges.empty()) throw InputError("--unit needs a list such as 5,7..9");
+  return ranges;
+}
+
+AuditChoice read_audit_choice(const Arguments& arguments) {
+  AuditChoice choice;
+  if (arguments.has("--sample") && arguments.text("--sample") != "all") {
+    choice.sample = arguments.integer("--sample", 1, INT64_MAX);
+  }
+  if (arguments.has("--seed")) choice.seed = arguments.integer("--seed", 0, INT64_MAX);
+  if (arguments.has("--search")) choice.search = arguments.integer("--search", 0, INT32_MAX);
+  if (arguments.has("--unit")) choice.units = parse_units(arguments.text("--unit"));
+  return choice;
+}
+
 void run_audit(const Arguments& arguments) {
   const std::filesystem::path journal = arguments.text("JOURNAL");
   if (arguments.has("--redo")) {
-    for (const char* const option : {"--sample", "--threads", "--memory", "--time-limit"}) {
+    for (const char* const option :
+         {"--sample", "--seed", "--search", "--unit", "--format", "--threads", "--memory", "--time-limit"}) {
       if (arguments.has(option)) throw InputError(fmt::format("--redo recomputes nothing, so it takes no {}", option));
     }
     fmt::print("Discarded {} units; the run's own command redoes them\n",
                discard_work(journal, arguments.all("--redo")));
     return;
   }
-  std::optional<std::uint64_t> sample;
-  if (arguments.has("--sample") && arguments.text("--sample") != "all") {
-    sample = arguments.integer("--sample", 1, INT64_MAX);
-  }
-  const AuditReport report = audit(journal, sample, read_resource_options(arguments));
+  const bool as_json = arguments.choice("--format", {"text", "json"}) == "json";
+  const AuditReport report = audit_chosen(journal, read_audit_choice(arguments), read_resource_options(arguments));
+  if (as_json) return fmt::print("{}\n", to_json(report));
   if (report.stored == 0) return fmt::print("The journal has no results to audit\n");
   fmt::print("Recomputed {} of {} units; all agree\n", report.audited, report.stored);
   if (report.unused > 0) fmt::print("{} units belong to searches that the answer does not use\n", report.unused);
 }
 
-const Option journal_option{"JOURNAL", "", "A journal that count, dominate or sweep kept", true};
+void run_report(const Arguments& arguments) {
+  const bool as_json = arguments.choice("--format", {"markdown", "text", "json"}) == "json";
+  const RefereeReport report = referee_report(arguments.paths("JOURNAL"), read_resource_options(arguments));
+  fmt::print("{}", as_json ? to_json(report) + '\n' : report_markdown(report));
+  if (!report.sound()) throw Mismatch("a check failed, so the report gives no answer");
+}
 
 }  // namespace
-
-Command status_command() {
-  return {"status",
-          "Show how far a journal's run has come, also while it runs",
-          "  $ queens status q26.journal\n  count, running\n  26x26: unfinished, 41.2% done in 6 h 10 min, 1.52 "
-          "units/s, 8 h "
-          "48 min left",
-          {journal_option, {"--format", "text|json|csv", "csv lists every subtotal"}},
-          run_status};
-}
 
 Command merge_command() {
   return {
@@ -138,11 +115,25 @@ Command audit_command() {
   return {
       "audit", "Recompute a journal's units by reference code",
       "  $ queens count 12 --journal j\n  $ queens audit j --sample 5",
-      join({{journal_option,
+      join({{{"JOURNAL", "", "A journal that count, dominate or sweep kept", true},
              {"--sample", "M|all", "How many units to draw at random; the default is all"},
+             {"--seed", "S", "The same seed draws the same units; the default is a fresh one"},
+             {"--unit", "LIST", "Only these units, such as 5,7..9"},
+             {"--search", "I", "Only this search, counting from 0 in the order of `queens status`"},
+             {"--format", "text|json", "How to print the outcome"},
              {"--redo", "HOST:DEVICE", "Instead, discard this device's work, so that the run redoes it", false, true}},
             resource_options()}),
       run_audit};
+}
+
+Command report_command() {
+  return {
+      "report", "Write what a referee needs: the answer, its subtotals, who computed it, and the checks made",
+      "  $ queens count 12 --journal a\n  $ queens count 12 --variant 1 --journal b\n  $ queens report a b > q12.md",
+      join({{{"JOURNAL", "", "All the journals of one or more passes of a problem", true, true},
+             {"--format", "markdown|json", "How to print the report"}},
+            resource_options()}),
+      run_report};
 }
 
 }  // namespace queens::cli

@@ -1,5 +1,5 @@
 // Parses the command line, runs one command, and turns what it throws into a line and an exit status.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>

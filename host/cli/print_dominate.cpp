@@ -1,6 +1,6 @@
 #include "host/cli/print_dominate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

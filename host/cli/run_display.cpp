@@ -1,11 +1,12 @@
 #include "host/cli/run_display.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
@@ -51,6 +52,17 @@ void draw_bar(const Progress& progress) {
   bar_shown = true;
 }
 
+// For a log: after 10 seconds, and then at gaps that double up to a quarter of an hour.
+auto progress_logger() {
+  using Clock = std::chrono::steady_clock;
+  return [gap = std::chrono::seconds(10), last = Clock::now()](const Progress& progress) mutable {
+    if (progress.ended || Clock::now() < last + gap) return;
+    note(headline(progress));
+    last = Clock::now();
+    gap = std::min<std::chrono::seconds>(2 * gap, std::chrono::minutes(15));
+  };
+}
+
 void on_signal(int number) {
   // `timeout` and mpirun can each deliver one request twice.
   constexpr std::time_t patience = 2;
@@ -72,6 +84,8 @@ void show_on_stderr(RunOptions& options) {
   const char* const terminal = std::getenv("TERM");
   if (isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb")) {
     options.on_progress = draw_bar;
+  } else {
+    options.on_progress = progress_logger();
   }
 }
 

@@ -1,6 +1,6 @@
 // Poses each question to every method on every backend. The library holds each count to the published one, if there
 // is one, and throws Mismatch; here they are also held to each other.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

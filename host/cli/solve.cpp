@@ -1,6 +1,6 @@
 #include "queens/solve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <limits>

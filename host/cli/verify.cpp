@@ -1,7 +1,7 @@
 // The command verify.
 #include "queens/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/cli/dominate_text.hpp"
 #include "host/cli/run_options.hpp"
@@ -16,8 +16,7 @@ void run_verify(const Arguments& arguments) {
   const bool as_json = arguments.choice("--format", {"text", "json"}) == "json";
   RunOptions options;
   if (arguments.has("--threads")) options.threads = static_cast<int>(arguments.integer("--threads", 1, 4096));
-  const std::vector<std::filesystem::path> files(arguments.all("FILE").begin(), arguments.all("FILE").end());
-  verify(files, options, [&](const DominateResult& claim) {
+  verify(arguments.paths("FILE"), options, [&](const DominateResult& claim) {
     as_json ? fmt::print("{}\n", to_json(claim)) : print_report(claim, /*colour=*/false);
     flush_results();
   });

@@ -2,7 +2,7 @@
 // the empty rows and columns are looked at.
 #include "queens/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

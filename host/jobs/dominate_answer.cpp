@@ -1,6 +1,6 @@
 #include "host/jobs/dominate_answer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

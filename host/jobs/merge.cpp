@@ -60,7 +60,7 @@ Outcome Merger::run(Search& search, const SearchId& id, const SearchLimits& limi
   } else {
     const CostMap costs(search, outline.units, poll());
     shares_done_[id.key()] = 1 - costs.of(missing) / costs.total();
-    if (!given_up && !inspect_) note_missing(costs, outline, missing);
+    if (!given_up && !options_.shard) note_missing(costs, outline, missing);
   }
   report.seconds = clock.seconds();
   return {ledger.total(), missing.empty(), report, given_up};
@@ -113,17 +113,24 @@ void Merger::write(const std::filesystem::path& output) const {
   Journal(output, RunLock::Mode::create).add(all);
 }
 
+std::vector<std::filesystem::path> distinct_files(std::span<const std::filesystem::path> paths) {
+  std::vector<std::filesystem::path> distinct;
+  std::set<std::pair<dev_t, ino_t>> files;
+  for (const std::filesystem::path& path : paths) {
+    struct stat file{};
+    if (stat(path.c_str(), &file) != 0 || files.emplace(file.st_dev, file.st_ino).second) distinct.push_back(path);
+  }
+  return distinct;
+}
+
 MergeReport merge(std::span<const std::filesystem::path> paths, const OnResults& on_results,
-                  const std::filesystem::path& output) {
+                  const std::filesystem::path& output, const RunOptions& options) {
   if (paths.empty()) throw InputError("there are no journals to merge");
   if (!output.empty() && exists(output) && !(is_regular_file(output) && is_empty(output))) {
     throw InputError(fmt::format("{} exists already; merge into a new file", output.string()));
   }
-  Merger merger;
-  std::set<std::pair<dev_t, ino_t>> files;
-  for (const std::filesystem::path& path : paths) {
-    struct stat file{};
-    if (stat(path.c_str(), &file) == 0 && !files.emplace(file.st_dev, file.st_ino).second) continue;
+  Merger merger({.time_limit = options.time_limit, .cancelled = options.cancelled});
+  for (const std::filesystem::path& path : distinct_files(paths)) {
     Journal journal(path, RunLock::Mode::look);
     merger.add(journal);
   }

@@ -23,6 +23,7 @@ class Merger final : public Executor {
   // The journal may be closed afterwards, so that any number can be merged.
   void add(Journal& journal);
   const Contents& contents() const { return stored_.contents(); }
+  std::size_t index_of(const StoredSearch& search) const { return &search - contents().searches.data(); }
 
   // Poses the journals' job. The results stop before the first problem that lacks something.
   void pose(const OnResults& on_results);
@@ -50,23 +51,32 @@ class Merger final : public Executor {
   std::map<int, std::set<int>> shards_to_run_;  // by the number of shards
 };
 
+// Each file once, under its first name.
+std::vector<std::filesystem::path> distinct_files(std::span<const std::filesystem::path> paths);
+
 class Auditor {
  public:
-  Auditor(Journal& journal, std::optional<std::uint64_t> sample, const RunOptions& options);
+  Auditor(Journal& journal, AuditChoice choice, const RunOptions& options);
 
   // Each search that is posed to it is audited.
   Merger& merger() { return merger_; }
   AuditReport report() const;
 
  private:
-  void inspect(Search& search, const Outline& outline, const Records& records);
+  void inspect(Search& search, const Outline& outline, const StoredSearch& stored);
+  bool may_draw(std::size_t search, std::uint64_t unit) const;
+  void count_candidates();
+  std::vector<bool> draw(const StoredSearch& stored);
 
   Journal& journal_;
+  AuditChoice choice_;
   Merger merger_;
-  AuditReport report_;
+  AuditReport report_{stamp_now()};
   std::uint64_t sample_ = 0;
-  std::uint64_t passed_over_ = 0;  // results that were chosen or not
-  std::mt19937_64 random_{std::random_device{}()};
+  std::uint64_t candidates_ = 0;   // results that the choice allows
+  std::uint64_t passed_over_ = 0;  // of those, drawn or not
+  const Stopwatch clock_;
+  std::mt19937_64 random_;
 };
 
 }  // namespace queens

@@ -122,6 +122,7 @@ bool Checkpointer::due(std::size_t bytes) const {
 void Checkpointer::save(StoredSearch search) {
   for (const Record& record : search.records) unwritten_bytes_ += record.tallies.size();
   has_results_ = has_results_ || !search.records.empty();
+  added_results_ = added_results_ || !search.records.empty();
   gave_up_ = gave_up_ || search.status.state == SearchStatus::out_of_time;
   if (!path_.empty()) unwritten_.searches.push_back(std::move(search));
   if (!due(0)) return;
@@ -136,6 +137,15 @@ void Checkpointer::save(StoredSearch search) {
   unwritten_bytes_ = 0;
 }
 
+// A run that only reads the answer leaves no trace in the history.
+const Contents& Checkpointer::changes() {
+  if (!added_results_) return unwritten_;
+  if (run_name_.empty()) run_name_ = fresh_entry_name();
+  run_.seconds = clock_.seconds();
+  unwritten_.history[run_name_] = to_entry(run_);
+  return unwritten_;
+}
+
 void Checkpointer::write(double patience) {
   if (unwritten_.searches.empty() && unwritten_.recipes.empty()) return;
   try {
@@ -145,7 +155,7 @@ void Checkpointer::write(double patience) {
       // Its recipes may not be this run's.
       if (!journal_->blank()) throw JournalInUse(fmt::format("another run has made the journal {}", path_.string()));
     }
-    journal_->add(unwritten_, patience);
+    journal_->add(changes(), patience);
     unwritten_.searches.clear();
     unwritten_.recipes.clear();
   } catch (const DatabaseBusy&) {
@@ -170,7 +180,7 @@ std::string Checkpointer::stop() {
 std::string Checkpointer::accuse(const DeviceMismatch& mismatch) {
   if (!journal_) return mismatch.what();
   try {
-    journal_->add(unwritten_);
+    journal_->add(changes());
     unwritten_ = {job_, options_.shard};
   } catch (
       const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the accusation then says that it was not stored
@@ -182,7 +192,7 @@ void Checkpointer::finish() {
   if (!automatic_) {
     // A job that needed no search still leaves the journal that was asked for, since `merge` will look for it.
     begin();
-    journal_->add(unwritten_);
+    journal_->add(changes());
   } else if (gave_up_) {
     write(long_patience);
     if (journal_)

@@ -28,6 +28,9 @@ class Checkpointer {
   // Writes only if that is due, since a job may have thousands of quick searches.
   void save(StoredSearch search);
 
+  // Who is working, and how often each was checked since the last call. The next write stores it.
+  void add_devices(const DeviceUses& uses) { add_uses(run_.devices, uses); }
+
   // Throws if an audit has recorded a mismatch meanwhile.
   void require_no_mismatch() const;
 
@@ -43,6 +46,7 @@ class Checkpointer {
   void choose_path();
   void open();
   void write(double patience);
+  const Contents& changes();
   void go_on_without(const std::exception& error);
 
   const RunOptions& options_;
@@ -52,11 +56,14 @@ class Checkpointer {
   bool automatic_;
   bool begun_ = false;
   bool has_results_ = false;
+  bool added_results_ = false;  // in this run
   bool gave_up_ = false;
   std::optional<Journal> journal_;
   StoredWork stored_;
   Contents unwritten_;
   std::size_t unwritten_bytes_ = 0;
+  RunEntry run_{stamp_now()};
+  std::string run_name_;  // in the history
   Stopwatch clock_;
   double next_write_;
 };

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "host/model/history.hpp"
 #include "host/model/job.hpp"
 #include "host/search/recipe.hpp"
 #include "host/search/record.hpp"
@@ -29,6 +30,7 @@ struct Contents {
   bool format_1_plans = false;
   std::map<std::string, std::string> recipes;  // as text, by the question's name
   std::vector<StoredSearch> searches;          // in the order in which they were begun
+  StoredHistory history;
 };
 
 }  // namespace queens

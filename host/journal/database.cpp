@@ -1,6 +1,6 @@
 #include "host/journal/database.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <cstring>

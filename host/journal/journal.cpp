@@ -53,6 +53,7 @@ Journal::Journal(const std::filesystem::path& path, RunLock::Mode mode)
   if (blank_) return;
   read_heading();
   read_searches();
+  read_stored_history();
 }
 
 void Journal::check_file() {
@@ -125,6 +126,27 @@ void Journal::read_searches() {
   }
 }
 
+void Journal::read_stored_history() {
+  if (Statement(database_, "SELECT count(*) FROM sqlite_master WHERE name = 'history'").run().integer(0) == 0) return;
+  for (Statement row(database_, "SELECT name, entry, checksum FROM history"); row.step();) {
+    const std::string& entry = opened_.history[row.text(0)] = row.text(1);
+    if (row.integer(2) != checksum_of(row.text(0), entry)) database_.fail_as_damaged("its history fails the checksum");
+  }
+}
+
+void Journal::write_history(const StoredHistory& history) {
+  if (history.empty()) return;
+  database_.execute("CREATE TABLE IF NOT EXISTS history (name TEXT PRIMARY KEY, entry TEXT, checksum INTEGER)");
+  Statement put(database_, "INSERT OR REPLACE INTO history VALUES (?, ?, ?)");
+  for (const auto& [name, entry] : history) put.run({name, entry, checksum_of(name, entry)});
+}
+
+void Journal::add_to_history(const std::string& entry) {
+  Transaction transaction(database_, Transaction::Kind::write);
+  write_history({{fresh_entry_name(), entry}});
+  transaction.commit();
+}
+
 std::vector<Accusation> Journal::accusations() const {
   std::vector<Accusation> all;
   if (blank_) return all;
@@ -177,6 +199,7 @@ void Journal::write(const Contents& changes) {
   }
   Statement(database_, "UPDATE job SET shard = ?1, shards = ?2 WHERE shard IS NOT ?1 OR shards IS NOT ?2")
       .run({shard ? Value(stored(shard->index)) : nullptr, shard ? Value(stored(shard->count)) : nullptr});
+  write_history(changes.history);
   Statement put_recipe(database_, "INSERT INTO recipes VALUES (?, ?, ?)");
   for (const auto& [question, recipe] : changes.recipes)
     put_recipe.run({question, recipe, checksum_of(question, recipe)});
@@ -256,6 +279,7 @@ std::uint64_t Journal::discard(std::span<const std::string> devices) {
     }
     Statement(database_, "DELETE FROM mismatches WHERE device = ?").run({device});
   }
+  write_history({{fresh_entry_name(), to_entry(DiscardEntry{stamp_now(), {devices.begin(), devices.end()}, units})}});
   transaction.commit();
   return units;
 }

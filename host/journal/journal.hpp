@@ -35,6 +35,9 @@ class Journal {
   void add(const Contents& changes, double patience = long_patience);
   void replace(const Contents& contents);
 
+  // To a journal of any format, also while a run has it.
+  void add_to_history(const std::string& entry);
+
   // Records a mismatch, and returns what to tell the user.
   std::string accuse(const DeviceMismatch& mismatch);
   // Removes all that each `host:device` worked on, and the mismatches held against it. Returns how many units.
@@ -44,6 +47,8 @@ class Journal {
   void check_file();
   void read_heading();
   void read_searches();
+  void read_stored_history();
+  void write_history(const StoredHistory& history);
   void create_tables();
   void write(const Contents& changes);
   std::string redo_advice() const;

@@ -9,14 +9,12 @@ JournalStatus journal_status(const std::filesystem::path& path) {
   JournalStatus result{contents.job.command, contents.job.description, contents.shard, journal.in_use()};
   for (const StoredSearch& search : contents.searches) {
     result.searches.push_back(search.status);
-    for (const Record& record : search.records) {
-      for (const std::string& device : devices_of(record.sources))
-        result.devices[device] += record.part ? 0 : record.units;
-    }
+    add_units_by_device(search.records, result.devices);
   }
   for (const Accusation& accusation : journal.accusations()) {
     result.mismatches.push_back(accusation.device + " is suspect: " + accusation.message);
   }
+  result.history = read_history(contents.history);
   return result;
 }
 

@@ -25,6 +25,7 @@ void StoredWork::add(Contents contents, const std::string& name, const Poll& pol
   require_same_problems(contents.job, all_.job, name);
   if (contents.format == 1) migration_for(contents.job).upgrade(contents, name, poll);
   all_.format_1_plans = all_.format_1_plans || contents.format_1_plans;
+  all_.history.merge(contents.history);
   if (contents.shard) shard_counts_.insert(contents.shard->count);
   for (const auto& [question, text] : contents.recipes) add_recipe(question, text, name);
 

@@ -1,6 +1,6 @@
 #include "host/model/dominate_problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -167,25 +167,6 @@ std::string to_json(const Estimate& estimate) {
                      estimate.high, estimate.stages.empty() ? "" : R"(,"stages":)" + stages);
 }
 
-std::string to_json(const JournalStatus& journal) {
-  Json line{{"command", journal.command}, {"job", Json::parse(journal.description)}, {"running", journal.running}};
-  if (journal.shard) line["shard"] = fmt::format("{}/{}", journal.shard->index, journal.shard->count);
-  line["searches"] = Json::array();
-  for (const SearchStatus& search : journal.searches) {
-    line["searches"].push_back({{"label", search.label},
-                                {"state", search.state},
-                                {"units", search.units},
-                                {"share_done", search.share_done},
-                                {"seconds", search.seconds},
-                                {"units_per_second", search.units_per_second},
-                                {"seconds_left", search.seconds_left ? Json(*search.seconds_left) : Json()}});
-  }
-  line["devices"] = journal.devices;
-  line["mismatches"] = journal.mismatches;
-  line["version"] = config::version;
-  return line.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 std::string to_json(const Host& host, const Gpus& gpus) {
   Json all{{"host", host.name}, {"cores", host.cores}, {"free_memory", host.free_memory}};
   all["gpus"] = Json::array();

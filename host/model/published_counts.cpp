@@ -2,7 +2,7 @@
 // Q(28) and Q(29).
 #include "host/model/published_counts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

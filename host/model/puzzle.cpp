@@ -1,6 +1,6 @@
 #include "host/model/puzzle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "host/model/where.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The pieces are drawn as paths, so that no chess font is needed, and the colours survive a black and white printer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "host/run/card.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

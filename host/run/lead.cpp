@@ -1,6 +1,6 @@
 // One search, from the journal's account of it to its outcome. The pool and the other ranks do the work; this thread
 // watches the clock, reports progress and saves.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -101,6 +101,7 @@ class Leader {
     const double tick = ranks_ > 1 ? 0.002 : 0.02;
     for (;;) {
       const bool pool_ended = pool.wait(tick);
+      job_.checkpointer.add_devices(pool.take_uses());
       followers_.serve([this](const Report& report) { return answer(report); });
       if (pool_ended && followers_.all_finished()) break;
       if (pool_ended) std::this_thread::sleep_for(Seconds(tick));
@@ -145,6 +146,7 @@ class Leader {
       for (const auto& [part, tally] : deliveries) queue_.learn(part, tally, outline_.goal);
     }
     for (const std::string& note : report.notes) job_.note(note);
+    job_.checkpointer.add_devices(report.devices);
     if (report.on_gpu) backend_ = "gpu";
     queue_.put(report.returned);
     if (queue_.closed()) return {aborted_ ? Reply::Order::abort : Reply::Order::wind_down};

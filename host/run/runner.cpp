@@ -1,6 +1,6 @@
 #include "host/run/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/run/estimate_devices.hpp"
 #include "host/run/job_state.hpp"

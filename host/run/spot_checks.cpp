@@ -1,6 +1,6 @@
 #include "host/run/spot_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -118,9 +118,18 @@ void SpotChecks::run() {
                       describe(again.deliveries[0].tally)),
           check->source);
     }
+    if (!again.deliveries.empty()) {
+      const std::scoped_lock lock(mutex_);
+      ++passed_[devices_of(check->source)[0]].spot_checks;
+    }
     // A quarter of one core, so that the threads which feed the cards never wait for one.
     rest_until = clock_.seconds() + std::max(0.002, 3 * spent.seconds());
   }
+}
+
+DeviceUses SpotChecks::take_passed() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(passed_, {});
 }
 
 void SpotChecks::wind_down() {

@@ -10,6 +10,7 @@
 
 #include "host/search/record.hpp"
 #include "host/search/stopwatch.hpp"
+#include "queens/history.hpp"
 
 namespace queens {
 
@@ -27,6 +28,9 @@ class SpotChecks {
   // There will be no more offers. run() returns once each device has had its due.
   void wind_down();
   void abort();
+
+  // The checks that have agreed since the last call.
+  DeviceUses take_passed();
 
  private:
   // Holds one of the results offered since it was last emptied, each as likely as any other.
@@ -62,6 +66,7 @@ class SpotChecks {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::map<std::string, Device> devices_;
+  DeviceUses passed_;
   std::mt19937_64 random_{std::random_device{}()};
 };
 

@@ -91,6 +91,15 @@ bool WorkerPool::wait(double seconds) {
   return ended;
 }
 
+DeviceUses WorkerPool::take_uses() {
+  DeviceUses uses = state_.checks.take_passed();
+  if (std::exchange(models_taken_, true)) return uses;
+  static const std::string processor = processor_name();
+  for (const std::optional<Gpu>& gpu : state_.allocation.members)
+    uses[devices_of(hardware_.source(gpu))[0]].model = gpu ? gpu->name : processor;
+  return uses;
+}
+
 void WorkerPool::stop() {
   state_.queue.close();
   state_.checks.abort();

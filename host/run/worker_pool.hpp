@@ -31,6 +31,8 @@ class WorkerPool {
   const Allocation& allocation() const { return state_.allocation; }
   // The cost of one chunk for each worker.
   double request() const { return state_.workload.request(); }
+  // The models of its devices the first time, and the spot checks since the last.
+  DeviceUses take_uses();
 
  private:
   void start();
@@ -42,6 +44,7 @@ class WorkerPool {
   PoolState state_;
   std::map<int, Card> cards_;
   std::vector<std::thread> threads_;
+  bool models_taken_ = false;
 
   std::mutex mutex_;
   std::condition_variable ended_;

@@ -20,4 +20,10 @@ std::vector<std::string> devices_of(const std::string& sources) {
   return devices;
 }
 
+void add_units_by_device(const Records& records, std::map<std::string, std::uint64_t>& units) {
+  for (const Record& record : records) {
+    for (const std::string& device : devices_of(record.sources)) units[device] += record.part ? 0 : record.units;
+  }
+}
+
 }  // namespace queens

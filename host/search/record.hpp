@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,9 @@ void for_each_result(const Record& record, const std::function<void(const Delive
 
 // The `host:device` of each source.
 std::vector<std::string> devices_of(const std::string& sources);
+
+// Adds the whole units that each had a hand in.
+void add_units_by_device(const Records& records, std::map<std::string, std::uint64_t>& units);
 
 // A check disagreed with what these sources produced.
 struct DeviceMismatch : Mismatch {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -89,6 +90,8 @@ class Search {
   // The units, this one among them, that share work. They have equally many parts, and a worker gets the same part of
   // them all at once, which may take it a minute or two. Only speed depends on this.
   virtual Units batch(std::uint64_t unit) const { return {unit, unit + 1}; }
+  // Where a method has layers, the one that holds this unit. A report gives a subtotal for each.
+  virtual std::optional<int> layer(std::uint64_t /*unit*/) const { return {}; }
 
   // Called before any worker is made, with the bytes of host memory that they may use between them.
   virtual void prepare(std::uint64_t /*memory*/, int /*workers*/) {}

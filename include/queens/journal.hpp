@@ -13,6 +13,7 @@
 
 #include "queens/count.hpp"
 #include "queens/dominate.hpp"
+#include "queens/history.hpp"
 #include "queens/run.hpp"
 
 namespace queens {
@@ -41,10 +42,42 @@ struct JournalStatus {
   std::vector<SearchStatus> searches;            // those begun so far
   std::map<std::string, std::uint64_t> devices;  // the whole units that each `host:device` had a hand in
   std::vector<std::string> mismatches;           // while there is one, the journal gives no total
+  History history;
 };
 
 // Works on the journal of a live run too.
 JournalStatus journal_status(const std::filesystem::path& path);
+
+// The journals of one job under one sharding. An unsplit run is shard 0 of 1.
+struct JobStatus {
+  // How far behind the median's share a shard must be to lag.
+  static constexpr double lag = 0.1;
+
+  std::string command;
+  std::string description;
+  int shards = 1;
+  std::string label;  // of its first search
+  // The mean over the shards, and over the searches that any of them has begun.
+  double share_done = 0;
+  double seconds = 0;                  // summed over the shards
+  std::optional<double> seconds_left;  // in the search under way, for the slowest shard that runs
+  // Each shard is in one of these four. A finished one has done every search that any has begun.
+  std::vector<int> finished;
+  std::vector<int> running;
+  std::vector<int> stopped;
+  std::vector<int> missing;
+  std::vector<int> lagging;
+  std::vector<std::string> mismatches;
+  History history;
+};
+
+struct Survey {
+  std::vector<JobStatus> jobs;
+  std::vector<std::string> unreadable;  // why, for each file that is left out
+};
+
+// One bad file does not spoil the rest. Of the options it takes `cancelled` and `time_limit`.
+Survey survey(std::span<const std::filesystem::path> paths, const RunOptions& options = {});
 
 // What one unit, or one part of an open unit, found with one score.
 struct Subtotal {
@@ -74,18 +107,27 @@ struct MergeReport {
 };
 
 // Gives the results that the unsplit run would have, and writes the journals as one to a new file `output` if there is
-// one. Throws Mismatch if two of them disagree.
+// one. Throws Mismatch if two of them disagree. Of the options it takes `cancelled` and `time_limit`.
 MergeReport merge(std::span<const std::filesystem::path> paths, const OnResults& on_results,
-                  const std::filesystem::path& output = {});
+                  const std::filesystem::path& output = {}, const RunOptions& options = {});
 
-struct AuditReport {
-  std::uint64_t stored = 0;  // units, and parts of open units
-  std::uint64_t audited = 0;
-  std::uint64_t unused = 0;  // stored for searches that the answer turned out not to need, and so never drawn
+// Both ends are included.
+struct UnitRange {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
 };
 
-// Recomputes `sample` random units, or all, by reference code on the CPU. If one is wrong it records that in the
-// journal and throws Mismatch.
+struct AuditChoice {
+  std::optional<std::uint64_t> sample;  // how many to draw from those below; by default all
+  std::optional<std::uint64_t> seed;    // draws the same from the same journal; by default a fresh one
+  std::optional<std::size_t> search;    // its place in JournalStatus::searches; by default all
+  std::vector<UnitRange> units;         // by default all
+};
+
+// Recomputes stored units by reference code on the CPU, and adds that to the journal's history if it may write there.
+// If one is wrong it records the mismatch too, and throws Mismatch.
+AuditReport audit_chosen(const std::filesystem::path& path, const AuditChoice& choice, const RunOptions& options = {});
+// The same for `sample` random units, or all.
 AuditReport audit(const std::filesystem::path& path, std::optional<std::uint64_t> sample = {},
                   const RunOptions& options = {});
 

@@ -10,6 +10,7 @@
 #include "queens/devices.hpp"
 #include "queens/dominate.hpp"
 #include "queens/journal.hpp"
+#include "queens/report.hpp"
 #include "queens/solve.hpp"
 
 namespace queens {
@@ -19,6 +20,9 @@ std::string to_json(const DominateResult& result);
 std::string to_json(const CheckedPosition& checked);
 std::string to_json(const Estimate& estimate);
 std::string to_json(const JournalStatus& journal);
+std::string to_json(const JobStatus& job);
+std::string to_json(const AuditReport& audit);
+std::string to_json(const RefereeReport& report);
 std::string to_json(const Host& host, const Gpus& gpus);
 
 // In pieces, since a solution may take gigabytes.

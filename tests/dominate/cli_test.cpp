@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -97,10 +97,10 @@ TEST_CASE("asked how few are enough, it says which number it is at") {
 }
 
 TEST_CASE("shards merge into what the unsplit run prints, and pass an audit") {
-  const std::string command =
-      GENERATE("dominate 7 --pieces QQRBN --total", "dominate 13 --queens 7 --first", "sweep --size 6..8 --queens 2..3",
-               "dominate 9..12", "dominate 6 --piece N --method squares", "dominate 4 --total --independent --max-safe 2",
-               "dominate 12 --independent --first", "dominate 9 --max-safe 6 --first");
+  const std::string command = GENERATE(
+      "dominate 7 --pieces QQRBN --total", "dominate 13 --queens 7 --first", "sweep --size 6..8 --queens 2..3",
+      "dominate 9..12", "dominate 6 --piece N --method squares", "dominate 4 --total --independent --max-safe 2",
+      "dominate 12 --independent --first", "dominate 9 --max-safe 6 --first");
   const ScratchFolder folder;
   const std::string merged = output_of(
       fmt::format("cd {} && for i in 0 1 2; do queens {} --shard $i/3 --journal $i.journal >/dev/null || exit; done && "

@@ -1,7 +1,7 @@
 // Seeded random domination problems, small enough for brute force, and a way to compare answers.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

@@ -1,7 +1,7 @@
 // Random problems for the lines engine, and ways to answer them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

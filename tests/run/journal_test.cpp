@@ -56,7 +56,7 @@ struct Journals {
 
   AuditReport audited(std::optional<std::uint64_t> sample = {}) {
     Journal journal(path, RunLock::Mode::look);
-    Auditor auditor(journal, sample, {.threads = 2});
+    Auditor auditor(journal, {sample}, {.threads = 2});
     auditor.merger().run(search);
     return auditor.report();
   }

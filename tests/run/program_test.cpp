@@ -1,5 +1,5 @@
 // Long runs through the program, as a user meets them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,5 +1,5 @@
 // Real MPI ranks, on this machine.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "queens/devices.hpp"
 #include "tests/support/catch.hpp"
@@ -64,6 +64,18 @@ TEST_CASE_METHOD(Ranks, "ranks on one node divide its GPUs") {
       "export QUEENS_HARNESS_DEVICES=2; ranks 2 queens-on-host count 13 --method backtrack --backend gpu --journal j "
       "&& queens status j");
   CHECK_THAT(result.out, Contains("73712 solutions") && Contains(":gpu0") && Contains(":gpu1"));
+}
+
+TEST_CASE_METHOD(Ranks, "ranks that Slurm gave their own GPUs use them all, and rank 0 records their spot checks") {
+  if (gpu_support().empty()) return;
+  // If they shared them, rank 1 would leave the first of its two to rank 0.
+  const std::string command = "queens-on-host count 13 --method backtrack --journal j --devices";
+  const Finished result = run(fmt::format(
+      "export QUEENS_HARNESS_DEVICES=3 SLURM_TRES_PER_TASK=cpu=4,gres/gpu=2; ranks 1 {0} 0 : -n 1 {0} 1,2 && "
+      "queens status j --format json",
+      command));
+  CHECK_THAT(result.out, Contains("73712 solutions") && Contains(R"(:gpu1":{"model")"));
+  CHECK_THAT(run("queens status j | grep ':gpu[12]'").out, Contains("spot check"));
 }
 
 }  // namespace queens::test

@@ -1,6 +1,6 @@
 #include "host/engines/lines/lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

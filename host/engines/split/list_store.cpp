@@ -1,6 +1,6 @@
 #include "host/engines/split/list_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/engines/split/costs.hpp"
 #include "host/search/stopwatch.hpp"

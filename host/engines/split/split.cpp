@@ -54,6 +54,10 @@ class SplitSearch final : public Search {
 
   Units batch(std::uint64_t number) const override { return numbering_.batch(number); }
 
+  std::optional<int> layer(std::uint64_t number) const override {
+    return numbering_.locate(number).layer.scheme().size(Role::a);
+  }
+
   void prepare(std::uint64_t memory, int workers) override { store_.prepare(memory, workers); }
   std::unique_ptr<Worker> cpu_worker() override { return make_cpu_worker(store_); }
   std::unique_ptr<Search> trial() const override {

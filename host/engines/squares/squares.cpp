@@ -1,6 +1,6 @@
 #include "host/engines/squares/squares.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/engines/squares/sampler.hpp"
 #include "host/engines/squares/work.hpp"

@@ -1,4 +1,6 @@
 // Lists of squares, of coordinates, of square numbers, and of each row's column.
+#include <fmt/ranges.h>
+
 #include "host/model/positions/rows.hpp"
 
 namespace queens::reading {

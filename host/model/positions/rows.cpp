@@ -1,5 +1,7 @@
 #include "host/model/positions/rows.hpp"
 
+#include <fmt/ranges.h>
+
 #include <charconv>
 
 namespace queens::reading {

@@ -1,8 +1,10 @@
 #include "host/run/mpi/cluster.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "config.hpp"
 #include "queens/notation.hpp"
@@ -10,8 +12,19 @@
 namespace queens {
 namespace {
 
+// The shell of `srun --pty` passes its step's variables on to each command that is typed there. A task that a further
+// srun starts inherits SLURM_PTY_PORT as well, but it has no terminal.
+bool typed_in_srun_shell() {
+  if (std::getenv("SLURM_PTY_PORT") == nullptr) return false;
+  // MPICH's mpirun sets this, and srun does not.
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr || std::getenv("MPI_LOCALNRANKS") != nullptr) return false;
+  const char* const task = std::getenv("SLURM_TASK_PID");
+  return task == nullptr || (task != std::to_string(getpid()) && std::ifstream("/dev/tty").is_open());
+}
+
 // 0 if there is a launcher that does not say.
 int processes_launched() {
+  if (typed_in_srun_shell()) return 1;
   // Open MPI's, MPICH's, then srun's. Not SLURM_NTASKS, which a batch script has too. Inside a Slurm job mpirun starts
   // its helpers by srun, so its own variables come first.
   for (const char* const name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {

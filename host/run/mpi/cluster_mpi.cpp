@@ -28,13 +28,28 @@ LocalRank local_rank_among(MPI_Comm node, std::string_view text) {
   return local_rank;
 }
 
+bool variable_holds(const char* name, std::string_view text) {
+  const char* const value = std::getenv(name);
+  return value != nullptr && std::string_view(value).find(text) != std::string_view::npos;
+}
+
+// From 23.11 on, Slurm says so only in the variables of --tres-per-task and --tres-bind.
+bool task_has_own_gpus() {
+  const auto binds = [](std::string_view how) {
+    return variable_holds("SLURM_TRES_BIND", how) || variable_holds("SLURM_GPU_BIND", how);
+  };
+  if (binds("none")) return false;
+  return variable_holds("SLURM_GPUS_PER_TASK", "") || variable_holds("SLURM_TRES_PER_TASK", "gpu") ||
+         binds("per_task") || binds("mask_gpu");
+}
+
 // Ranks on a node divide its cores and GPUs, unless the launcher has given each its own.
 Sharing find_sharing(MPI_Comm world, int rank) {
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
   // Slurm numbers each task's own cards from 0.
-  const int owner = std::getenv("SLURM_GPUS_PER_TASK") != nullptr ? rank : 0;
+  const int owner = task_has_own_gpus() ? rank : 0;
   const Sharing sharing{local_rank_among(node, fmt::format("{}", fmt::join(allowed_cores(), ","))).count,
                         local_rank_among(node, "").count,
                         local_rank_among(node, fmt::format("{} {}", owner, visible != nullptr ? visible : ""))};

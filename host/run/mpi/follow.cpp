@@ -82,6 +82,7 @@ class Follower {
   Reply exchange(Report report) {
     report.search = signature_;
     report.on_gpu = pool_ && pool_->on_gpu();
+    if (pool_) report.devices = pool_->take_uses();
     report.notes = std::exchange(notes_, {});
     {
       const std::scoped_lock lock(mutex_);

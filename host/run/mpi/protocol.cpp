@@ -1,6 +1,6 @@
 #include "host/run/mpi/protocol.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/search/bytes.hpp"
 
@@ -86,6 +86,12 @@ std::string encode(const Report& report) {
   out.number(report.on_gpu);
   out.number(report.last);
   write_error(out, report.error);
+  out.number(report.devices.size());
+  for (const auto& [device, use] : report.devices) {
+    out.text(device);
+    out.text(use.model);
+    out.number(use.spot_checks);
+  }
   return bytes;
 }
 
@@ -105,6 +111,10 @@ Report decode_report(const std::string& bytes, int from) {
   report.on_gpu = in.number() != 0;
   report.last = in.number() != 0;
   report.error = read_error(in, fmt::format("rank {}: ", from));
+  for (auto left = in.number(); left > 0; --left) {
+    DeviceUse& use = report.devices[in.text()];
+    use = {in.text(), in.number()};
+  }
   return report;
 }
 

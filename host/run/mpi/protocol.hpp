@@ -7,6 +7,7 @@
 #include "host/run/executor.hpp"
 #include "host/search/part_set.hpp"
 #include "host/search/record.hpp"
+#include "queens/history.hpp"
 
 namespace queens {
 
@@ -24,6 +25,7 @@ struct Report {
   bool on_gpu = false;
   bool last = false;
   std::exception_ptr error;
+  DeviceUses devices;  // since the last report
 };
 
 struct Reply {
