@@ -26,6 +26,10 @@ target_include_directories(queens_internal INTERFACE ${PROJECT_BINARY_DIR}/gener
 target_link_libraries(queens_internal INTERFACE queens_flags nlohmann_json::nlohmann_json ${queens_linked_libraries})
 # AVX3_DL has the vector popcount. SSE4 would add nothing to SSSE3 here, and our vectors need a fixed size.
 set(unused_targets HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)
+# Later versions add SSE2, which is below our floor, and variants of AVX3_DL, which have lower bits and nothing that we use.
+if(NOT hwy_VERSION OR hwy_VERSION VERSION_GREATER_EQUAL 1.0.4)
+  string(APPEND unused_targets "|HWY_SSE2|(HWY_AVX3_DL-1)")
+endif()
 # Instrumented vector code is slow to compile. Overruns show on the widest and narrowest targets, and races on any.
 if(QUEENS_SANITIZE MATCHES thread)
   string(APPEND unused_targets |HWY_AVX2|HWY_AVX3|HWY_AVX3_DL)

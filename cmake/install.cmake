@@ -5,6 +5,10 @@ include(CMakePackageConfigHelpers)
 add_custom_command(OUTPUT queens.1 COMMAND queens_program --man > queens.1 DEPENDS queens_program)
 add_custom_target(queens_man_page ALL DEPENDS queens.1)
 
+# Where the tarball has its own libraries.
+set_property(TARGET queens_program APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib/queens)
+# And where any were found outside the system's folders, as in a conda environment.
+set_target_properties(queens_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS queens_program)
 install(TARGETS queens EXPORT queens-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/queens TYPE INCLUDE)
@@ -22,6 +26,7 @@ install(FILES ${PROJECT_BINARY_DIR}/queens-config.cmake ${PROJECT_BINARY_DIR}/qu
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The queens developers")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/bundle-libraries.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
