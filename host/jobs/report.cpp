@@ -163,8 +163,7 @@ void check_classic_count(const CountResult& result, const RunOptions& options, s
   const int side = result.problem.size.rows;
   const Count solutions = *result.solutions;
   if (const auto known = published(puzzle_of(result.problem), Quantity::solutions)) {
-    checks.push_back({"published",
-                      fmt::format("Q({}) equals {}, the term of {} in the OEIS", side, known->value, known->sequence),
+    checks.push_back({"published", fmt::format("Q({}) equals {}, which {} gives", side, known->value, known->source),
                       known->value == solutions});
   }
   // Past 1x1 no reflection keeps a solution, so those that no half turn keeps come in classes of 8.

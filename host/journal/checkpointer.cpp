@@ -182,8 +182,7 @@ std::string Checkpointer::accuse(const DeviceMismatch& mismatch) {
   try {
     journal_->add(changes());
     unwritten_ = {job_, options_.shard};
-  } catch (
-      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the accusation then says that it was not stored
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the accusation then says so
   }
   return journal_->accuse(mismatch);
 }

@@ -1,4 +1,6 @@
 // Sums up the journals of job arrays from what each says of itself, and so builds no search.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -41,7 +43,7 @@ void add_to_arrays(const std::filesystem::path& path, std::vector<Array>& arrays
   if (!contents.searches.empty()) array->label = contents.searches[0].status.label;
   array->history.merge(contents.history);
   for (const auto& [device, message] : journal.accusations())
-    array->mismatches.push_back(journal.name() + ": " + device + " is suspect: " + message);
+    array->mismatches.push_back(fmt::format("{}: {} is suspect: {}", journal.name(), device, message));
 
   ShardState state{.running = journal.in_use()};
   for (const auto& [key, status, records] : contents.searches) {

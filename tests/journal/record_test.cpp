@@ -147,7 +147,7 @@ TEST_CASE_METHOD(Referee, "a GPU's spot checks are recorded") {
   CHECK_THAT(out("queens status j"), Contains("spot check"));
   const json pass = parsed("queens report j")["passes"][0];
   CHECK(pass["spot_checks"].size() == pass["devices"].size());
-  CHECK(pass["runs"][0]["devices"].front()["model"] != "");
+  CHECK(pass["runs"][0]["devices"].front()["model"] == find_gpus().usable.at(0).name);
 }
 
 }  // namespace queens::test
