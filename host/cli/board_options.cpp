@@ -1,15 +1,78 @@
 #include "host/cli/board_options.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <memory>
+
+#include "host/cli/check_text.hpp"
+#include "host/cli/streams.hpp"
+#include "queens/check.hpp"
+#include "queens/errors.hpp"
 #include "queens/notation.hpp"
 
 namespace queens::cli {
+namespace {
+
+// All that an option gives, each time that it is used: `parse(text)` for a list, and `read(text, captions)` for @FILE.
+auto gather(const Arguments& arguments, std::string_view option, const auto& parse, const auto& read) {
+  static std::map<std::string, std::string>
+      files;  // each board of a range asks again, and a pipe can be read only once
+  const auto from_file = [&](const std::string& path) {
+    const bool is_new = !files.contains(path);
+    if (is_new) files[path] = read_input(path);
+    try {
+      std::vector<int> captions;
+      auto items = read(files[path], &captions);
+      const std::string passed = captions_text(captions);
+      if (is_new && !passed.empty()) say(fmt::format("{}: {}", path, passed.substr(0, passed.size() - 1)));
+      return items;
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{} @{}: {}", option, path, error.what()));
+    }
+  };
+  decltype(parse("")) all;
+  for (const std::string& value : arguments.all(option)) {
+    const auto items = value.starts_with('@') ? from_file(value.substr(1)) : parse(value);
+    all.insert(all.end(), items.begin(), items.end());
+  }
+  return all;
+}
+
+std::vector<Square> read_set(const Arguments& arguments, std::string_view option, Size size) {
+  std::vector<Square> squares = gather(
+      arguments, option, [&](std::string_view text) { return parse_squares(text, size); },
+      [&](std::string_view text, std::vector<int>* captions) { return read_squares(text, size, captions); });
+  std::ranges::sort(squares);
+  squares.erase(std::unique(squares.begin(), squares.end()), squares.end());
+  return squares;
+}
+
+}  // namespace
+
+std::string read_input(const std::string& path) {
+  const bool named = path != "-";
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> opened(named ? std::fopen(path.c_str(), "rb") : nullptr, close);
+  if (!named && isatty(STDIN_FILENO) != 0) say("Type or paste a position, then press Ctrl-D.");
+  std::FILE* const file = named ? opened.get() : stdin;
+  std::string text;
+  while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0 && text.size() <= most_position_bytes) {
+    char block[1 << 16];
+    text.append(block, std::fread(block, 1, sizeof block, file));
+  }
+  if (file == nullptr || std::ferror(file) != 0) {
+    throw InputError(fmt::format("cannot read {}: {}", named ? path : "standard input", std::strerror(errno)));
+  }
+  return text;
+}
 
 Options where_options() {
-  return {{"--place", "LIST", "Pieces already on the board, counted among the pieces: d4,Bc3", false, true},
-          {"--forbid", "SET", "Squares where no piece may stand: e4,a1:d4,diagonal,border", false, true},
+  return {{"--place", "LIST", "Pieces already on the board, counted among the pieces: d4,Bc3 or @FILE", false, true},
+          {"--forbid", "SET", "Squares where no piece may stand: e4,a1:d4,diagonal,border or @FILE", false, true},
           {"--only", "SET", "The only squares where pieces may stand", false, true}};
 }
 
@@ -20,13 +83,18 @@ Option wall_option() {
 Option cover_option() { return {"--cover", "SET", "The only squares that can count as safe", false, true}; }
 
 Where read_where(const Arguments& arguments, Size size, Piece unnamed) {
-  const auto list = [&](std::string_view name) { return fmt::format("{}", fmt::join(arguments.all(name), ",")); };
   Where where;
-  if (arguments.has("--place")) where.place = parse_placed_pieces(list("--place"), size, unnamed);
-  if (arguments.has("--forbid")) where.forbid = parse_squares(list("--forbid"), size);
-  if (arguments.has("--only")) where.only = parse_squares(list("--only"), size);
-  if (arguments.has("--wall")) where.wall = parse_squares(list("--wall"), size);
-  if (arguments.has("--cover")) where.cover = parse_squares(list("--cover"), size);
+  if (arguments.has("--place")) {
+    where.place = gather(
+        arguments, "--place", [&](std::string_view text) { return parse_placed_pieces(text, size, unnamed); },
+        [&](std::string_view text, std::vector<int>* captions) {
+          return read_placed_pieces(text, size, unnamed, captions);
+        });
+  }
+  if (arguments.has("--forbid")) where.forbid = read_set(arguments, "--forbid", size);
+  if (arguments.has("--only")) where.only = read_set(arguments, "--only", size);
+  if (arguments.has("--wall")) where.wall = read_set(arguments, "--wall", size);
+  if (arguments.has("--cover")) where.cover = read_set(arguments, "--cover", size);
   return where;
 }
 

@@ -6,6 +6,9 @@
 
 namespace queens::cli {
 
+// A file, or stdin for `-`. Stops just past the limit, which the reader then refuses.
+std::string read_input(const std::string& path);
+
 // --place, --forbid and --only.
 Options where_options();
 Option wall_option();

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
-#include <memory>
 
 #include "host/cli/board_options.hpp"
 #include "host/cli/check_text.hpp"
@@ -20,26 +17,8 @@
 namespace queens::cli {
 namespace {
 
-// Stops just past the limit, which the reader then refuses.
-std::string read_input(const std::string& path) {
-  const bool named = path != "-";
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> opened(named ? std::fopen(path.c_str(), "rb") : nullptr, close);
-  if (!named && isatty(STDIN_FILENO) != 0) say("Type or paste a position, then press Ctrl-D.");
-  std::FILE* const file = named ? opened.get() : stdin;
-  std::string text;
-  while (file != nullptr && std::feof(file) == 0 && std::ferror(file) == 0 && text.size() <= most_position_bytes) {
-    char block[1 << 16];
-    text.append(block, std::fread(block, 1, sizeof block, file));
-  }
-  if (file == nullptr || std::ferror(file) != 0) {
-    throw InputError(fmt::format("cannot read {}: {}", named ? path : "standard input", std::strerror(errno)));
-  }
-  return text;
-}
-
 ReadOptions read_options(const Arguments& arguments) {
-  ReadOptions options;
+  ReadOptions options{.knows_walls = arguments.has("--wall")};
   if (arguments.has("--size")) options.size = parse_size(arguments.text("--size"), longest_checked_side);
   if (arguments.has("--from")) {
     const std::string from =

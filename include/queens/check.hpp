@@ -36,12 +36,21 @@ struct ReadOptions {
   std::optional<bool> lines_together;  // whether lists on several lines make one position, or one each
   std::optional<Numbers> numbers;
   bool from_centre = false;  // pairs are (x, y) from the centre, and not (row, column) from the top left
+  bool knows_walls = false;  // the caller has the walls, so a board that shows them as # may be read
 };
 
 // At least one position. Throws InputError, naming the line, for what is malformed, could mean two things, or looks
 // like data and belongs to no position. Adds the lines that were passed over to `captions`, in order.
 std::vector<Position> read_positions(std::string_view text, const ReadOptions& options = {},
                                      std::vector<int>* captions = nullptr);
+
+// One set of squares on a known board: names (also `a1:d4` and `border`), pairs of numbers, or a grid with the squares
+// marked. Sorted, and empty only for a grid with no mark. Errors and `captions` are as for read_positions.
+std::vector<Square> read_squares(std::string_view text, Size size, std::vector<int>* captions = nullptr);
+
+// The same for pieces. A square with no piece's letter holds `unnamed`.
+Placement read_placed_pieces(std::string_view text, Size size, Piece unnamed = Piece::queen,
+                             std::vector<int>* captions = nullptr);
 
 struct CheckResult {
   std::uint64_t safe = 0;

@@ -41,6 +41,8 @@ TEST_CASE("check reads every format that shows a position") {
            {"list 2x6", "--size 2x6", all},
            {"list 3 --queens 1", "--size 3 --lines apart", all},
            {"dominate 6 --pieces QBN --total --show 3", "", {"text", "json", "fen", "grid", "svg"}},
+           {"dominate 5 --pieces AS --show 3", "", {"text", "json", "grid", "svg"}},
+           {"dominate 6 --piece R --forbid a1 --cover border --place b2,b3,b4,c5,d5 --first", "", {"text", "json"}},
            {"dominate 4..6 --queens 2 --show 2", "", {"text", "json", "fen", "grid", "svg"}},
            {"dominate 5x7 --queens 2 --first", "", {"text", "json", "grid", "svg"}},
        }) {
@@ -66,6 +68,18 @@ TEST_CASE("check takes a position as its argument, and names its captions") {
   CHECK(shell("queens check", "Found\nit\n1 3 0 2\nCalls : 1\n")
             .out.starts_with("Lines passed over as captions: 1-2 4\nRead 4"));
   CHECK(holds(shell("queens check boards.txt").err, "there is no file boards.txt"));
+}
+
+TEST_CASE("a set comes from a file") {
+  CHECK(shell("queens list 4 --format fen --forbid @- --forbid a1", "....\n...*\n....\n....").out == "2Q1/Q3/3Q/1Q2\n");
+  CHECK(shell("queens list 4 --format fen --place @-", "(0,1)").out == "1Q2/3Q/Q3/2Q1\n");
+  CHECK(shell("queens count 4..5 --format bfile --only @-", "a1:d4").out == "4 2\n5 0\n");
+  CHECK(shell("queens count 4 --format bfile --only @-", "....\n....\n....\n....").out == "4 0\n");
+  CHECK(holds(shell("queens count 4 --only @/dev/null").err, "--only @/dev/null: the input is empty"));
+  CHECK(holds(shell("queens count 4 --forbid @-", "Title\na1").err, "passed over as captions: 1"));
+  const std::string walled = "queens dominate 6 --wall c3 --forbid a1 --cover border --first | queens check";
+  CHECK(holds(shell(walled).err, "name them with --wall"));
+  CHECK(holds(shell(walled + " --wall c3 --cover border").out, "Dominates: yes"));
 }
 
 TEST_CASE("check takes a large solution, and finds one fault in it") {

@@ -160,9 +160,14 @@ TEST_CASE("every picture reads back as the position that it shows") {
   for (int trial = 0; trial < 600; ++trial) {
     const int longest = trial % 3 == 0 ? 32 : 4;
     const Size size{1 + static_cast<int>(random() % longest), 1 + static_cast<int>(random() % longest)};
-    const Placement pieces = random_pieces(random, size, 1 + trial % 5, trial % 2 == 0 ? "Q" : "KQRBN");
-    const Picture picture{size, pieces, check(size, pieces, {.total = trial % 4 == 0}).safe_squares,
-                          "Class 1 <&>: a1 b2"};
+    const Placement pieces = random_pieces(random, size, 1 + trial % 5, trial % 2 == 0 ? "Q" : "KQRBNAS");
+    Picture picture{size, pieces, check(size, pieces, {.total = trial % 4 == 0}).safe_squares, "Class 1 <&>"};
+    if (trial % 7 < 3) {
+      picture.safe.clear();
+      picture.where.forbid = parse_squares("diagonal", size);
+      picture.where.wall = parse_squares("corners", size);
+      picture.where.cover = parse_squares("border", size);
+    }
     const std::string expected = fen(size, pieces);
     const std::string attacks = "Lines:\n" + number_grid(size, count_attacks(size, pieces));
     // A board that is far from square can look like something else.
@@ -170,11 +175,12 @@ TEST_CASE("every picture reads back as the position that it shows") {
     const ReadOptions options{shorter < 3 || longer >= 2 * shorter ? std::optional(size) : std::nullopt};
     for (const std::string& text : {expected, grid_text(size, pieces)}) {
       CAPTURE(text);
-      REQUIRE(read(text, options) == expected);
+      const bool may_have_totals = !size.is_square() && read(text).find("could be totals") != std::string::npos;
+      REQUIRE(read(text, may_have_totals ? ReadOptions{size} : options) == expected);
     }
     for (const std::string& text : {board_text(picture, false) + attacks, svg({&picture, 1})}) {
       CAPTURE(text);
-      REQUIRE(read(text) == expected);
+      REQUIRE(read(text, {.knows_walls = true}) == expected);
     }
   }
 }

@@ -45,6 +45,17 @@ TEST_CASE("a position is read however it is typed") {
            "row,column\n0,1\n1,3\n2,0\n3,2",
            "(0,1), (1,3),\n(2,0) and (3,2).",
            "[12:30:45] Solution: 1 3 0 2",
+           "col,row\n1,0\n3,1\n0,2\n2,3",
+           "\"X\";\"Y\"\n2;1\n4;2\n1;3\n3;4",
+           "y\tx\n0\t1\n1\t3\n2\t0\n3\t2",
+           "| c | r |\n|---|---|\n| 1 | 0 |\n| 3 | 1 |\n| 0 | 2 |\n| 2 | 3 |",
+           "Queens at (x, y): (1,0) (3,1) (0,2) (2,3)",
+           "A solution\n.Q..\n...Q\nQ...\n..Q.\na b c d\nTime: 3 s",
+           "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n1 s\nTime: 0.1s\nModels : 1+\n#1",
+           "a b c d\n.Q..\n...Q\nQ...\n..Q.\nColumns: 2 4 1 3\nQueen 2: (1,3)\nn/a",
+           "#,0,1,2,3\n0,0,1,0,0\n1,0,0,0,1\n2,1,0,0,0\n3,0,0,1,0\n",
+           "2024-01-02 12:30:45 solver 1.2.3\n####\n1 3 0 2\nSolutions\n2",
+           ". x . .\n. . . x\nx . . .\n. . x .",
        }) {
     CAPTURE(text);
     CHECK(read(text) == "1Q2/3Q/Q3/2Q1");
@@ -57,6 +68,10 @@ TEST_CASE("a position is read however it is typed") {
   CHECK(read("----\n-k--\n----\n") == "4/1K2/4");
   CHECK(read(",1,,\n0,,,3\n", {four}) == "4/1Q2/4/4 Q3/4/4/3Q");
   CHECK(read("0", {Size{1, 1}}) == "Q");
+  CHECK(read("0,,,", {four}) == "Q3/4/4/4");
+  CHECK(read("1 3 0 2\n2 0 3 1\n2") == "1Q2/3Q/Q3/2Q1 2Q1/Q3/3Q/1Q2");
+  CHECK(read("0 1\n1 0\n1 1", {Size{3, 2}}) == "1Q/Q1/QQ");
+  CHECK(read("Aa1 Sb2 a3", {four}) == "4/Q3/1S2/A3");
   CHECK(read("0 0 1 2") == "Q3/Q3/1Q2/2Q1");
   CHECK(read("Q,,,\n,,Q,\n,,,Q\n,Q,,") == "Q3/2Q1/3Q/1Q2");
   CHECK(read("(0,0) (1,1)", {.size = Size{3, 3}, .from_centre = true}) == "2Q/1Q1/3");
@@ -108,6 +123,26 @@ TEST_CASE("what is ragged or ambiguous is refused, with its line") {
       {"[1 3 0 2\n 2 0 3 1]", "line 1: .*needs --size"},
       {"3 0 1 2\n-1", "line 2: .*"},
       {"(-1, 1), (0, 0), (1, 1)", "line 1: .*--size"},
+      {"0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n1 1 1 1", "line 1: .*could be totals.*--size 5x4"},
+      {"0 1 0 0\n0 0 0 1\n0 0 0 0\n0 0 1 0\nTotal: 0 1 1 1", "line 1: .*could be totals.*"},
+      {"1|0 1 0 0\n1|0 0 0 1\n1|1 0 0 0\n1|0 0 1 0", "line 1: .*could be totals.*"},
+      {",1,,,1\n,,,1,1\n1,,,,1\n,,1,,1\n1,1,1,1,", "line 1: .*could be totals.*"},
+      {"Spalte,Zeile\n1,0\n3,1\n0,2\n2,3", "line 2: the header leaves the order.*"},
+      {"file rank\n1 0\n3 1\n0 2\n2 3", "line 2: the header leaves the order.*"},
+      {"0,,,", "line 1: a sparse list needs --size"},
+      {"0,", "line 1: a sparse list needs --size"},
+      {"1,3,0,2,,", "line 1: a sparse list needs --size"},
+      {"1Q2/3Q/Q3/2Q1\nSolution 2: 2 0 3 1", "line 2: this list is not of the board.*"},
+      {"1Q2/3Q/Q3/2Q1\na1 b2", "line 2: this list is not of the board.*"},
+      {"1Q2/3Q/Q3/2Q1\nnext is 2 0 3 1", "line 2: this list has other things in it.*"},
+      {"1 3 0 2\n4", "line 2: this number could end the list above.*"},
+      {"1 3 0 2\n2-0-3-1", "line 2: this list has other things in it.*"},
+      {"1 3 0 2\nThen 2.0.3.1", "line 2: this list has other things in it.*"},
+      {"1 3 0 2\n2-0 3-1", "line 2: this list has other things in it.*"},
+      {"1 3 0 2\n2:0:3:1", "line 2: colons do not part a list.*"},
+      {"R . x\n. . .\nx . .", "line 1: it is unclear which.*"},
+      {"3 . . .\n2 . . .\n1 x . .\n  a b c", "line 1: it is unclear which.*"},
+      {"3 . R .\n2 . # .\n1 x . .\n  a b c", "line 1: this board has walls; name them with --wall"},
       {"(1,1) (2,3) (2,1)", "line 1: .*needs --size"},
   };
   for (const auto& [text, message] : cases) CHECK_THAT(read(text), Matches(message));
@@ -129,7 +164,56 @@ TEST_CASE("the lines that were passed over are listed") {
   read_positions("Solving...\nAnswer: 1\nq(1,2) q(2,4)\n  \n# a comment\nCalls : 1\n", {four}, &captions);
   CHECK(captions == std::vector{1, 2, 6});
   captions.clear();
-  read_positions("Two boards\nx = array([[0, 1, 0],\n  [0, 0, 0],\n  [0, 0, 0]], dtype=int8)\nSums: 1 2 3\nQ2/3/3", {},
+  read_positions("Two boards\nx = array([[0, 1, 0],\n  [0, 0, 0],\n  [0, 0, 0]], dtype=int8)\nShape: 3 3\nQ2/3/3", {},
                  &captions);
   CHECK(captions == std::vector{1, 5});
+}
+
+TEST_CASE("a set is read as names, pairs or a marked grid") {
+  const auto set = [](std::string_view text) -> std::string {
+    try {
+      std::string all;
+      for (const Square square : read_squares(text, four)) all += square_name(square, four);
+      return all;
+    } catch (const InputError& error) {
+      return error.what();
+    }
+  };
+  for (const char* const text : {
+           "a4,b4,c4,d4,b1",
+           "# no border\nb1\na4:d4\n\nb4\n",
+           "Holes\r\n\"a4:d4\";b1\r\n",
+           "n = 4\nblocks = [[1,1], [1,2], [1,3], [1,4], [4,2]]",
+           "0 0\n0 1\n0 2\n0 3\n3 1",
+           "x,y\n0,0\n1,0\n2,0\n3,0\n1,3",
+           "0,0,\n0,1,\n0,2,\n0,3,\n3,1,",
+           "1111\n0000\n0000\n0100",
+           "****\n....\n....\n.*..",
+           "xxxx\n....\n....\n.x..",
+           "####\n....\n....\n.#..",
+           "# # # #\n. . . .\n. . . .\n. # . .",
+           "X,X,X,X\n,,,\n,,,\n,X,,",
+       }) {
+    CAPTURE(text);
+    CHECK(set(text) == "a4b4c4d4b1");
+  }
+  CHECK(set("corners\nb2") == "a4d4b2a1d1");
+  CHECK(set("....\n....\n....\n....").empty());
+  const std::pair<const char*, const char*> refused[] = {
+      {"\n", "the input is empty"},
+      {"# none\n", "line 1: no squares.*"},
+      {"X..\n...\n...", "line 1: the board is 3x3, but the question is about 4x4"},
+      {"X...\n....\n....\n....\n\nX...\n....\n....\n....", "line 6: a second grid.*"},
+      {"X...\n....\n....\n....\nb2 b3 b4", "line 5: a second grid or list.*"},
+      {"X...\n.Q..\n....\n....", "line 1: the grid has the marks 'XQ'; keep one"},
+      {"(1,2) (2,3)", "line 1: the pairs could count from 0 or from 1; name the squares.*"},
+      {"about 0,1\n0,0\n2,2", "line 1: this list has other things.*"},
+      {"1,\n0,0\n2,2", "line 1: expected two numbers.*"},
+      {"1 3 0 2", "line 1: expected two numbers.*"},
+      {"a1\nb2 dd", "line 2: 'b2' is in no list.*"},
+      {"a1 e5", "line 1: e5 is off the 4x4 board"},
+  };
+  for (const auto& [text, message] : refused) CHECK_THAT(set(text), Matches(message));
+  for (const char* const text : {"Bb4\na1", ".B..\n....\n....\n1..."})
+    CHECK(fen(four, read_placed_pieces(text, four, Piece::knight)) == "1B2/4/4/N3");
 }

@@ -1,4 +1,6 @@
-// Reads the notations that state their board exactly (FEN, our JSON and our SVG), and hands the rest on.
+// The way in. Reads the notations that state their board exactly (FEN, our JSON and our SVG), and hands the rest on.
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -8,6 +10,8 @@ namespace queens::reading {
 namespace {
 
 using nlohmann::json;
+
+constexpr std::array<std::string_view, 5> set_names{"diagonal", "border", "corners", "black", "white"};
 
 // Captions hold slashes too: dates, paths, `1/8` and `n/k`. What is nearly FEN counts, so that it gets its error.
 bool is_fen(Cell cell, bool is_alone, bool is_everything, std::optional<Size> size) {
@@ -93,18 +97,39 @@ void read_json_and_svg(std::string& text, std::vector<Position>& positions) {
   }
 }
 
-}  // namespace
-}  // namespace queens::reading
+// Writes out each rectangle and named set, such as a1:d4 and border, as its squares.
+std::string with_sets_named(std::string_view text, Size size) {
+  std::string named;
+  for (size_t length = 0; !text.empty(); text.remove_prefix(length)) {
+    length = text.starts_with("# ") ? text.find('\n') : text.find_first_of(" \t\n,;|\"'()[]{}");
+    length = std::clamp<size_t>(length, 1, text.size());
+    const std::string_view word = text.substr(0, length);
+    const size_t colon = word.find(':');
+    const bool is_rectangle = is_letter(word[0]) && colon < length - 1 && is_digit(word[colon - 1]);
+    const bool is_set = is_rectangle || std::ranges::count(set_names, word) > 0;
+    named += is_set ? fmt::to_string(fmt::join(names(parse_squares(word, size), size), " ")) : std::string(word);
+    if (named.size() > most_position_bytes) throw InputError("the sets name too many squares");
+  }
+  return named;
+}
 
-std::vector<queens::Position> queens::read_positions(std::string_view text, const ReadOptions& options,
-                                                     std::vector<int>* captions) {
-  using namespace reading;
+// In a set, a caption that names a square is more likely a list with a slip in it.
+void refuse_named_squares(const Row& row, Size size) {
+  for (const Cell cell : row.cells) {
+    const size_t letters = std::ranges::find_if_not(cell, is_letter) - cell.begin();
+    if (letters == 0 || letters > 1 + file_name(size.columns - 1).size() || !number_of(cell.substr(letters))) continue;
+    fail(row.line, "'{:.24}' is in no list of squares; mend the line, or start it with '# '", cell);
+  }
+}
+
+std::vector<Position> read_all(std::string_view text, const Request& options, std::vector<int>* captions) {
   if (text.size() > most_position_bytes) fail(1, "the input is past the limit of {} MiB", most_position_bytes >> 20);
   if (is_in('\0', text)) throw InputError("the input is UTF-16 or not text; save it as UTF-8");
   if (holds_only(text, " \t\r\n")) throw InputError("the input is empty");
   std::string plain = plain_text(text);
   std::vector<Position> positions;
   read_json_and_svg(plain, positions);
+  if (options.is_set()) plain = with_sets_named(plain, *options.size);
   std::vector<Row> rows = split_rows(plain);
   for (Row& row : rows) {
     for (const Cell cell : row.cells) {
@@ -115,8 +140,13 @@ std::vector<queens::Position> queens::read_positions(std::string_view text, cons
   }
   classify(rows, options);
   read_grids(rows, options, positions);
+  std::ranges::stable_sort(positions, {}, &Position::line);
   read_lists(rows, options, positions);
+  for (const Row& row : options.is_set() ? Rows(rows) : Rows()) {
+    if (row.kind == Kind::caption && !row.taken) refuse_named_squares(row, *options.size);
+  }
   const int top = rows.empty() ? 1 : rows[0].line;
+  if (positions.empty() && options.is_set()) fail(top, "no squares; expected names, pairs of numbers or a grid");
   if (positions.empty()) fail(top, "no position; expected FEN, a grid of . 0 1 and Q, squares, pairs or columns");
   std::ranges::stable_sort(positions, {}, &Position::line);
   // A diagram with its FEN or its list beside it is one position.
@@ -126,8 +156,10 @@ std::vector<queens::Position> queens::read_positions(std::string_view text, cons
   positions.erase(std::unique(positions.begin(), positions.end(), same), positions.end());
   for (const auto& [size, pieces, notation, line] : positions) {
     const Size wanted = options.size.value_or(size);
-    if (size != wanted) fail(line, "the board is {}, but --size says {}", size_name(size), size_name(wanted));
+    const char* const source = options.is_set() ? "the question is about" : "--size says";
+    if (size != wanted) fail(line, "the board is {}, but {} {}", size_name(size), source, size_name(wanted));
   }
+  if (options.is_set() && positions.size() > 1) fail(positions[1].line, "a second grid or list starts here; keep one");
   int last_line = 0;
   for (const Row& row : captions != nullptr ? Rows(rows) : Rows()) {
     if (row.line > last_line) captions->push_back(row.line);
@@ -136,3 +168,27 @@ std::vector<queens::Position> queens::read_positions(std::string_view text, cons
   }
   return positions;
 }
+
+}  // namespace
+}  // namespace queens::reading
+
+namespace queens {
+
+std::vector<Position> read_positions(std::string_view text, const ReadOptions& options, std::vector<int>* captions) {
+  return reading::read_all(text, {options}, captions);
+}
+
+Placement read_placed_pieces(std::string_view text, Size size, Piece unnamed, std::vector<int>* captions) {
+  return reading::read_all(text, {{.size = size, .knows_walls = true}, reading::Goal::placed_pieces, unnamed},
+                           captions)[0]
+      .pieces;
+}
+
+std::vector<Square> read_squares(std::string_view text, Size size, std::vector<int>* captions) {
+  const std::vector<Position> sets = reading::read_all(text, {{.size = size}, reading::Goal::squares}, captions);
+  std::vector<Square> squares;
+  for (const PlacedPiece marked : sets[0].pieces) squares.push_back(marked.square);
+  return squares;
+}
+
+}  // namespace queens

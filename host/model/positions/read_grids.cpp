@@ -16,7 +16,7 @@ bool has_many_bits(const Row& row) {
 }
 
 // Whether a run of rows holds grids, and not lists of numbers.
-bool holds_grids(Rows rows, const ReadOptions& options) {
+bool holds_grids(Rows rows, const Request& options) {
   if (std::ranges::count(rows, Kind::marks, &Row::kind) > 0) return true;
   if (options.numbers || (rows.size() == 1 && width_of(rows[0]) == 1)) return false;
   if (2 * std::ranges::count_if(rows, has_many_bits) >= std::max(std::ssize(rows), 3L)) return true;
@@ -43,27 +43,77 @@ bool is_side_by_side(Rows rows, size_t side) {
   });
 }
 
-Position position_in(Rows rows, size_t left, size_t columns) {
+// A small x, which we draw on a forbidden square, is kept apart from X.
+char sign_of(Cell cell) { return cell == "x" ? 'x' : mark_of(cell); }
+
+// Which of the signs that a grid shows are pieces, or the squares of a set.
+std::string piece_signs(const std::string& seen, bool has_ranks, int line, const Request& options) {
+  const auto without = [](std::string signs, std::string_view others) {
+    std::erase_if(signs, [&](char sign) { return is_in(sign, others); });
+    return signs;
+  };
+  std::string signs = without(seen, " 0.-_");
+  if (options.is_set() && signs.size() == 1) return signs;
+  if (options.goal == Goal::squares && signs.size() > 1) fail(line, "the grid has the marks '{}'; keep one", signs);
+  // Our own boards have coordinates, and letters for their pieces.
+  const bool is_ours = has_ranks && std::ranges::any_of(signs, is_piece);
+  if (is_ours && is_in('#', signs) && !options.knows_walls) fail(line, "this board has walls; name them with --wall");
+  signs = without(signs, is_ours ? "*x+#" : "*");
+  // Beside a letter, an X or a 1 may be an attacked square. With no piece in sight, a * or a 0 may be one.
+  const std::string unlettered = without(signs, letters_of(all_pieces()));
+  const bool is_queen = unlettered == "1" ? !is_in('Q', signs) : signs == "X" || (signs == "x" && !has_ranks);
+  const bool is_clear = signs.empty() ? seen.size() == 1 : unlettered.empty() || is_queen;
+  if (!is_clear) fail(line, "it is unclear which of '{}' are pieces; write Q and . instead", seen);
+  return signs;
+}
+
+// Whether a line at the edge of a grid could hold the totals of the others. `cell(line, at)` may run either way. A
+// square board often has such a line by chance, so there it must be all but full.
+bool has_totals(size_t lines, size_t length, const auto& cell) {
+  for (const size_t edge : {size_t{0}, lines - 1}) {
+    size_t ones = 0, at = 0;
+    for (; at < length; ++at) {
+      int total = 0;
+      for (size_t line = 0; line < lines; ++line) total += line != edge && mark_of(cell(line, at)) == '1';
+      const bool is_corner = cell(edge, at).empty() && (at == 0 || at == length - 1);
+      if (number_of(cell(edge, at)).value_or(0) != total && !is_corner) break;
+      ones += total == 1;
+    }
+    if (at == length && ones > 1 && (lines != length || (ones > 2 && ones + 1 >= length))) return true;
+  }
+  return false;
+}
+
+Position position_in(Rows rows, size_t left, size_t columns, bool has_ranks, const Request& options) {
   Position position{{static_cast<int>(rows.size()), static_cast<int>(columns)}, {}, "a grid", rows[0].line};
+  const auto cell = [&](size_t row, size_t column) { return rows[row].cells[left + column]; };
+  const auto turned = [&](size_t column, size_t row) { return cell(row, column); };
+  if (!options.size && (has_totals(rows.size(), columns, cell) || has_totals(columns, rows.size(), turned))) {
+    fail(position.line, "a row or column at the edge could be totals; remove it, or pass --size {}",
+         size_name(position.size));
+  }
   std::string seen;
-  for (int row = 0; row < position.size.rows; ++row) {
-    for (int column = 0; column < position.size.columns; ++column) {
-      const char mark = mark_of(rows[row].cells[left + column]);
-      if (!is_in(mark, seen)) seen += mark;
-      if (!is_in(mark, " 0.-_*")) position.pieces.push_back({{row, column}, parse_piece(is_piece(mark) ? mark : 'Q')});
+  for (const Row& row : rows) {
+    for (const Cell each : std::span(row.cells).subspan(left, columns)) {
+      if (!is_in(sign_of(each), seen)) seen += sign_of(each);
     }
   }
-  // Beside Q, an X or a 1 may be an attacked square. With no piece in sight, a * or a 0 may be one.
-  const bool has_two_signs = is_in('Q', seen) + is_in('X', seen) + is_in('1', seen) > 1;
-  const bool is_unclear = position.pieces.empty() ? seen.size() > 1 : has_two_signs;
-  if (is_unclear) fail(position.line, "it is unclear which of '{}' are pieces; write Q and . instead", seen);
+  const std::string signs = piece_signs(seen, has_ranks, position.line, options);
+  for (int row = 0; row < position.size.rows; ++row) {
+    for (int column = 0; column < position.size.columns; ++column) {
+      const char sign = sign_of(cell(row, column));
+      if (is_in(sign, signs))
+        position.pieces.push_back({{row, column}, is_piece(sign) ? parse_piece(sign) : options.unnamed});
+    }
+  }
   return position;
 }
 
 struct GridReader {
   Rows all;
-  std::optional<Size> size;
+  const Request& options;
   std::vector<Position>& positions;
+  std::optional<Size> size = options.size;
 
   // Leaves out the rows of other numbers, which are headings, counts or lists.
   void read_run(Rows rows) {
@@ -124,6 +174,7 @@ struct GridReader {
       return std::ranges::count_if(gaps, [&](size_t at) { return at % height == 0; }) * height == rows.size();
     };
     if (size && (gaps.size() == 1 ? rows.size() % size->rows == 0 : parts_every(size->rows))) return size->rows;
+    if (options.is_set()) return rows.size();
     const size_t width = width_of(rows[0]);
     const bool is_even = gaps[0] > 1 && gaps[0] * gaps.size() == rows.size() && parts_every(gaps[0]);
     if (gaps.size() == 1 || (is_even && rows.size() != width)) return gaps[0];
@@ -147,7 +198,8 @@ struct GridReader {
     }
     const size_t side = size ? size->columns : rows.size(), columns = is_side_by_side(rows, side) ? side : width;
     if (columns != rows.size() && !has_ranks && !size) require_shape(rows, columns);
-    for (size_t left = 0; left < width; left += columns) positions.push_back(position_in(rows, left, columns));
+    for (size_t left = 0; left < width; left += columns)
+      positions.push_back(position_in(rows, left, columns, has_ranks, options));
   }
 
   // A board that is not square may have lost a row to a slip, or be several boards.
@@ -168,7 +220,7 @@ struct GridReader {
 
 }  // namespace
 
-void read_grids(Rows rows, const ReadOptions& options, std::vector<Position>& positions) {
+void read_grids(Rows rows, const Request& options, std::vector<Position>& positions) {
   const auto may_be_grid = [](const Row& row) { return row.kind == Kind::marks || row.kind == Kind::numbers; };
   const auto goes_on = [&](const Row& row) { return may_be_grid(row) && row.gap != Gap::end; };
   for (auto top = rows.begin(), end = top; (top = std::find_if(end, rows.end(), may_be_grid)) != rows.end();) {
@@ -176,7 +228,7 @@ void read_grids(Rows rows, const ReadOptions& options, std::vector<Position>& po
     if (top != rows.begin() && top[-1].cells[0] == "Lines") {  // our table of the lines that cross each square
       for (Row& row : Rows(top, end)) row.kind = Kind::caption;
     } else if (holds_grids({top, end}, options)) {
-      GridReader{rows, options.size, positions}.read_run({top, end});
+      GridReader{rows, options, positions}.read_run({top, end});
     }
   }
 }

@@ -25,6 +25,16 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
+// The lines that we print round a board. A headline starts with the board's size.
+bool starts_report(std::string_view line) {
+  const size_t digits = std::min(line.find_first_not_of("0123456789"), line.size());
+  const auto goes_on = [&](std::string_view words) { return line.substr(digits).starts_with(words); };
+  const bool is_headline = goes_on("x") && line.find(" with ") != line.npos;
+  if (digits > 0) return is_headline || goes_on(" safe square") || goes_on(" attacking pair");
+  if (goes_on("Read ")) return line.find(", line ") != line.npos;
+  return goes_on("Safe: ") || goes_on("Finished by ") || goes_on("Lines passed over");
+}
+
 struct Splitter {
   std::vector<Row> rows;
   Row row;
@@ -36,21 +46,25 @@ struct Splitter {
   void add_line(std::string_view text) {
     ++line;
     const std::string_view content = trimmed(text);
-    if (content.starts_with("# ") && !holds_only(content, "#.-_*Qq ")) return;  // a comment, and no grid drawn with #
+    if (content.starts_with("# ") && !holds_only(content, "#.-_*+QqXx "))
+      return;  // a comment, and no grid drawn with #
     const bool is_rule = holds_only(content, "+=-|: ") && !holds_only(content, "-| ");
     const bool within_frame = !std::exchange(after_rule, is_rule) && is_in('+', content);
     if (is_rule || holds_only(text, " ")) {
       if (brackets.empty() && !within_frame) row.gap = std::max(row.gap, Gap::blank);
       return;
     }
+    const bool is_report = starts_report(content);
     tabs_delimit = text.find_first_of(" ,;|[({") == text.npos;
     filled = filled && !brackets.empty();
+    const size_t first_row = rows.size();
     add_text(text);
     if (brackets.empty() && !filled && !row.cells.empty() && !content.ends_with('|')) add_cell("");
     // Within brackets a row wraps, unless the lines are those of a matrix.
     const bool in_matrix = brackets.size() == 1 && row.cells.size() > 2 && row.line == line;
     if (brackets.empty() || (in_matrix && std::ranges::all_of(row.cells, mark_of))) end_row();
     if (!rows.empty() && rows.back().last_line == line) rows.back().continues = content.ends_with(',');
+    for (Row& each : Rows(rows).subspan(first_row)) each.reported = is_report;
   }
 
   // Quotes hold one cell, or else act as brackets.
@@ -128,12 +142,21 @@ struct Splitter {
   }
 };
 
-bool is_mark(char c) { return is_piece(c) || is_in(c, "01.-_*Xx"); }
+bool is_mark(char c) { return is_piece(c) || is_in(c, "01.-_*Xx#+"); }
 std::string text_of(const Row& row) { return fmt::to_string(fmt::join(row.cells, "")); }
 size_t letters_in(Cell cell) { return std::ranges::find_if_not(cell, is_letter) - cell.begin(); }
 
+// How many numbers are run together in a cell, as in 2-0-3-1. A decimal is none, nor are the three of a date or
+// version.
+size_t numbers_within(Cell cell) {
+  size_t runs = 0;
+  for (size_t at = 0; at < cell.size(); ++at) runs += is_digit(cell[at]) && (at == 0 || !is_digit(cell[at - 1]));
+  const bool is_short_list = runs == 3 && cell.size() == 5;
+  return runs > 3 || ((runs == 2 || is_short_list) && !is_in('.', cell)) ? runs : 0;
+}
+
 Kind kind_of(const Row& row, size_t longest_file) {
-  size_t filled = 0, numbers = 0, squares = 0, bits = 0, marks = 0, packed = 0, words = 0;
+  size_t filled = 0, numbers = 0, squares = 0, bits = 0, marks = 0, packed = 0, words = 0, joined = 0;
   for (const Cell cell : row.cells) {
     if (cell.empty()) continue;
     const bool is_number = number_of(cell).has_value();
@@ -146,6 +169,7 @@ Kind kind_of(const Row& row, size_t longest_file) {
     squares += has_file && number_of(cell.substr(letters)) > 0 && cell[letters] != '0';
     packed += is_packed(cell) || (cell.size() > 2 && std::ranges::count(cell, '.') + 1 == std::ssize(cell));  // or ..W.
     words += letters > 2;
+    joined += numbers_within(cell);
   }
   if (numbers == filled) return Kind::numbers;
   if (squares == filled) return Kind::squares;
@@ -159,7 +183,51 @@ Kind kind_of(const Row& row, size_t longest_file) {
   const bool is_pair = filled == 2 && (row.framed ? words == 0 : is_followed_by(first, ','));
   const auto is_most = [&](size_t count) { return count > 2 && 2 * count > filled; };
   if (is_most(marks + bits) && marks + bits >= std::max<size_t>(numbers, words > 0 ? 4 : 3)) return Kind::marks;
-  return is_most(numbers) || is_most(squares) || (is_pair && numbers == 1) ? Kind::spoilt : Kind::caption;
+  const bool is_mangled = joined > 0 && joined + numbers + squares >= (words > 0 ? 2 * words + 2 : 3);
+  if (is_most(numbers) || is_most(squares) || is_mangled) return Kind::spoilt;
+  const auto is_field = [](Cell cell) { return is_followed_by(cell, ',') && number_of(cell); };
+  const bool has_extra_word = filled == 3 && numbers == 2 && std::ranges::any_of(row.cells, is_field);
+  return (is_pair && numbers == 1) || has_extra_word ? Kind::half_pair : Kind::caption;
+}
+
+// 'r' or 'c' for a name of that coordinate, '?' for one that may count from the bottom, and otherwise 0.
+char axis_named(Cell cell) {
+  std::string word(cell.substr(0, 8));
+  for (char& c : word) c = static_cast<char>(std::tolower(c));
+  if (word == "row" || word == "r" || word == "y" || word == "i") return 'r';
+  if (word == "column" || word == "col" || word == "c" || word == "x" || word == "j") return 'c';
+  return word == "file" || word == "rank" ? '?' : '\0';
+}
+
+// Two names side by side give the order, as in `col,row` or `Queens at (x, y)`. Any other header of a table of two
+// columns leaves it unknown.
+Axes axes_named(const Row& row, const Row& next) {
+  std::string names;
+  for (const Cell cell : row.cells) {
+    if (!cell.empty()) names += axis_named(cell);
+  }
+  if (row.kind != Kind::caption && names.size() != 2) return Axes::unnamed;
+  const size_t row_first = names.find("rc"), column_first = names.find("cr");
+  if (row_first != column_first) return row_first < column_first ? Axes::row_first : Axes::column_first;
+  const bool heads_table = row.kind == Kind::caption && row.cells.size() == 2 && names.size() == 2 &&
+                           next.kind == Kind::numbers && next.cells.size() == 2 && next.line > row.last_line;
+  const bool has_fields = heads_table && !holds_only({row.cells[0].end(), row.cells[1].begin()}, " ");
+  return has_fields || names.find("??") != names.npos ? Axes::unknown : Axes::unnamed;
+}
+
+void follow_headers(Rows rows) {
+  const auto is_no_rule = [](const Row& row) { return row.kind != Kind::marks || !holds_only(text_of(row), "-"); };
+  Axes axes = Axes::unnamed;
+  for (size_t at = 0; at < rows.size(); ++at) {
+    Row& row = rows[at];
+    row.axes = axes;
+    if (at + 1 == rows.size() || (row.kind != Kind::caption && row.kind != Kind::marks)) continue;
+    const Row& next = rows[at + 2 == rows.size() || is_no_rule(rows[at + 1]) ? at + 1 : at + 2];
+    const Axes named = next.kind == Kind::marks ? Axes::unnamed : axes_named(row, next);
+    if (named == Axes::unnamed) continue;
+    axes = named;
+    row.kind = Kind::caption;  // though x and r are also marks
+  }
 }
 
 }  // namespace
@@ -201,7 +269,8 @@ char mark_of(Cell cell) {
 
 bool is_packed(Cell cell) {
   if (cell.size() < 2 || (is_digit(cell[0]) && mark_of(cell)) || !std::ranges::all_of(cell, is_mark)) return false;
-  return letters_in(cell) < cell.size() || std::ranges::max(cell) <= 'Z';  // `bank` is a word
+  if (is_in('+', cell) || (is_in('#', cell) && std::ranges::any_of(cell, is_digit))) return false;  // `1+` and `#1`
+  return letters_in(cell) < cell.size() || std::ranges::max(cell) <= 'Z' || holds_only(cell, "x");  // `Bk` is a word
 }
 
 Cells characters(const Cells& cells) {
@@ -230,10 +299,12 @@ bool is_heading(const Row& row) {
   return is_all && (count > 2 || (count > 0 && cells[0] == "a"));
 }
 
-void classify(std::vector<Row>& rows, const ReadOptions& options) {
+void classify(std::vector<Row>& rows, const Request& options) {
   const size_t longest_file = file_name(options.size ? options.size->columns - 1 : 0).size();
   const bool is_dimacs = options.numbers == Numbers::dimacs;
-  std::string rules[2] = {"-_*", "-_*"};  // a line of these, packed or spaced, is a rule unless a grid is drawn so
+  // A line of one of these, packed or spaced, is a rule unless a grid is drawn with it.
+  const char* const signs = options.is_set() ? "-_" : "-_*#";
+  std::string rules[2] = {signs, signs};
   for (Row& row : rows) {
     Cells& cells = row.cells;
     const auto has_point = [&](size_t at) { return is_in('.', cells[at]) && number_of(cells[at]); };
@@ -243,8 +314,9 @@ void classify(std::vector<Row>& rows, const ReadOptions& options) {
     const std::string text = row.kind == Kind::marks ? text_of(row) : "";
     std::erase_if(rules[cells.size() > 1], [&](char c) { return is_in(c, text) && !holds_only(text, {&c, 1}); });
   }
+  follow_headers(rows);
   const bool one_column = rows.size() == 1 || (options.size && options.size->columns == 1);
-  int line_above = 0;
+  int line_above = 0, numbers_in_a_row = 0;
   for (Row& row : rows) {
     Row& next = &row == &rows.back() ? row : (&row)[1];
     const bool leads = &next != &row && next.line == row.last_line;
@@ -254,7 +326,11 @@ void classify(std::vector<Row>& rows, const ReadOptions& options) {
     const bool is_entry = row.kind == Kind::numbers && row.enclosed && row.label.empty() && !row.introduces;
     const bool is_aside = is_lone && (shares_line ? !is_entry : row.kind == Kind::marks && !one_column);
     const bool may_be_pair = row.kind == Kind::numbers && row.framed && !row.enclosed && !row.introduces;
-    if (is_aside) row.kind = may_be_pair ? Kind::spoilt : Kind::caption;
+    if (is_aside) row.kind = may_be_pair ? Kind::half_pair : Kind::caption;
+    // A time of day has three, but 2:0:3:1 is a list.
+    numbers_in_a_row =
+        is_lone && leads && next.cells[0].data() == row.cells[0].end() + 1 && row.introduces ? numbers_in_a_row + 1 : 0;
+    if (numbers_in_a_row == 3) fail(row.line, "colons do not part a list; use commas, or start the line with '# '");
     const bool is_short = row.introduces ? row.cells.size() < 3 : is_lone && !row.enclosed && !next.framed;
     const bool is_prose = row.introduces && row.kind == Kind::caption;
     const bool is_label = leads && next.kind != Kind::caption && (is_short || is_prose);
