@@ -31,13 +31,13 @@ int Layer::column_parity(int rectangle, int side) const {
 }
 
 // With translation an even board joins a colour only where it owns column 0, with a rectangle for each parity of U. An
-// odd board joins it where it owns column 0 or 1: first where its tiled set has the lowest line, and then where only
-// its probing set does.
-bool Layer::keeps(int colour, int rectangle, int side, LineSet set) const {
+// odd board joins it where it owns column 0 or 1: first where it owns column 0, and then the rest. That leaves the
+// lists of U, which are the shorter, as long as they can be.
+bool Layer::keeps(int rectangle, int side, LineSet set) const {
   const bool starts = (set & 1) != 0;
   if (scheme_.cyclic()) return starts || column_parity(rectangle, side) == 1;
   if (!scheme_.turns()) return true;
-  return side == tiled_side(colour) ? starts == (rectangle == 0) : starts || rectangle == 0;
+  return role_of(side) == Role::v ? starts == (rectangle == 0) : starts || rectangle == 0;
 }
 
 Layer::Selection Layer::select(const Problem& problem, int colour, int rectangle, int side) const {
@@ -49,7 +49,7 @@ Layer::Selection Layer::select(const Problem& problem, int colour, int rectangle
   family.index_of.resize(size_t{1} << width);
   for (const LineSet named : columns_[side]) {
     const LineSet set = colour == 0 ? named : complement(named, width);
-    if (keeps(colour, rectangle, side, set)) {
+    if (keeps(rectangle, side, set)) {
       family.index_of[set] = static_cast<u16>(family.sets.size());
       family.sets.push_back(set);
     }

@@ -58,7 +58,7 @@ class Layer {
   static int tiled_side(int colour) { return colour; }
   int rectangles() const { return scheme_.turns() ? 2 : 1; }
   int column_parity(int rectangle, int side) const;
-  bool keeps(int colour, int rectangle, int side, LineSet set) const;
+  bool keeps(int rectangle, int side, LineSet set) const;
   u32 locate(const Columns& columns, int colour, Lines lines) const;
   u32 blocks_in_range(int side, u32 sets) const;
   u32 block_of(const Run& run, u32 part, int side) const;

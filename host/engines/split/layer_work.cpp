@@ -155,7 +155,7 @@ u32 Layer::locate(const Columns& columns, int colour, Lines lines) const {
     const int gap = lowest_index(tiled | probing);
     tiled >>= gap;
     probing >>= gap;
-    index = static_cast<int>(~tiled & 1);
+    index = static_cast<int>(~(colour == 0 ? probing : tiled) & 1);
   }
   const Rectangle& rectangle = columns.rectangles[colour][index];
   const auto group = [](const ListKey& list, LineSet set) { return list.family->index_of[set] - list.first; };

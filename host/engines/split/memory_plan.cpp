@@ -59,12 +59,12 @@ u64 MemoryPlan::run_bytes(const Layer& layer, const Layer::Run& run) const {
   for (int colour = 0; colour < 2; ++colour) {
     double lists = 1;
     if (scheme.turns()) {
-      // The turns that hold row 0 may be tiled twice, and on an even board the sets that hold column 0 are.
+      // The turns that hold the first row may be tiled twice, and so may the sets that hold the first column.
       const double width = scheme.width(Role::a);
       const double holding = scheme.quarter_queens(colour, colour);
       const Stacking stacking = stackings[colour];
       lists = stacking.height == 1 ? holding : width + (stacking.repeats ? holding : 0);
-      if (scheme.cyclic()) lists *= 1 + holding / width;
+      if (scheme.cyclic() || colour == 0) lists *= 1 + holding / width;
     }
     total += tiled_bytes * lists * (colour == 0 ? run.us : run.vs) * group_length(scheme, colour, colour);
   }
