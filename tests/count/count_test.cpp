@@ -133,6 +133,20 @@ TEST_CASE("a total that contradicts a published value is refused") {
   CHECK_THROWS_AS(check_published({{8, 8}, 5, false, {}}, Quantity::solutions, 1), Mismatch);
   CHECK_THROWS_AS(check_published({{7, 7}, {}, true, {}}, Quantity::solutions, 40), Mismatch);
   CHECK_FALSE(published({{8, 8}, {}, false, {.forbid = {{0, 0}}}}, Quantity::solutions));
+  CHECK_NOTHROW(check_published({{28, 28}, {}, false, {}}, Quantity::solutions, 2564269152506723832));
+  CHECK_THROWS_AS(check_published({{28, 28}, {}, false, {}}, Quantity::solutions, 2564269152506723840), Mismatch);
+}
+
+TEST_CASE("Q(29) is compared with its one reported count, and never refused") {
+  const Puzzle plain{{29, 29}, {}, false, {}};
+  const Count reported = (Count{1} << 64) + 10452175870118606712U;
+  REQUIRE(to_string(reported) == "28898919943828158328");
+  CHECK_NOTHROW(check_published(plain, Quantity::solutions, reported + 8));
+  CHECK_THAT(remark_on_solutions(plain, reported), Catch::StartsWith("this agrees"));
+  CHECK_THAT(remark_on_solutions(plain, reported + 8),
+             Catch::Contains("differs") && Catch::Contains("28898919943828158328"));
+  CHECK(remark_on_solutions({{29, 29}, 3, false, {}}, reported).empty());
+  CHECK(remark_on_solutions({{28, 28}, {}, false, {}}, reported).empty());
 }
 
 TEST_CASE("a job's description poses the same problem again") {

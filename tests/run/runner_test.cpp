@@ -3,6 +3,7 @@
 
 #include "host/run/machine/hardware.hpp"
 #include "host/run/machine/host.hpp"
+#include "host/run/time_line.hpp"
 #include "host/search/bytes.hpp"
 #include "host/search/cost_map.hpp"
 #include "queens/errors.hpp"
@@ -28,6 +29,52 @@ TEST_CASE("every goal gets the plain loop's answer on any number of threads") {
       if (kind != Goal::Kind::first || search.the_plan.goal.boards > 0) CHECK(outcome.tally == search.expected());
     }
   }
+}
+
+TEST_CASE("a worker gets the same part of all the units of a batch at once") {
+  struct Batched : ToySearch {
+    struct Watcher : ToyWorker {
+      using ToyWorker::ToyWorker;
+      void run(std::span<const Part> parts, Control& control) override {
+        for (const Part part : parts) {
+          const auto [first, end] = search.batch(part.unit);
+          for (std::uint64_t unit = first; unit < end; ++unit) {
+            if (!std::ranges::binary_search(parts, Part{unit, part.index})) throw std::runtime_error("a batch was cut");
+          }
+        }
+        ToyWorker::run(parts, control);
+      }
+    };
+    // Of one unit and of six, by turns.
+    Units batch(std::uint64_t unit) const override {
+      return unit % 7 == 0 ? Units{unit, unit + 1} : Units{unit / 7 * 7 + 1, unit / 7 * 7 + 7};
+    }
+    std::uint32_t parts(std::uint64_t unit) const override { return ToySearch::parts(batch(unit).first); }
+    std::unique_ptr<Worker> cpu_worker() override { return std::make_unique<Watcher>(*this, on_cpu); }
+  } search;
+  search.the_plan.units = 7 * 40;
+  search.the_plan.cpu_chunk_seconds = GENERATE(1e-9, 1e-5, 1.0);
+  CHECK(run_job(search, {.backend = Backend::cpu, .threads = GENERATE(1, 3)}).tally == search.expected());
+}
+
+TEST_CASE("with paces, progress goes by time, and the time left starts from their guess") {
+  ToySearch search;
+  search.the_plan.units = 1000;
+  const CostMap costs(search, 1000);
+  search.the_plan.paces = {{0, 1e-9}, {900, 1e6 / costs.of(whole_units(900, 1000))}};
+  const TimeLine line(costs, search.the_plan);
+  CHECK(line.total() == Approx(1e6));
+  CHECK(line.at(1).unit == 900);
+
+  search.before_part = [](int, const Control& control) {
+    while (!control.cancelled()) pause(1000);
+  };
+  std::optional<double> left;
+  RunOptions options{.backend = Backend::cpu, .threads = 2};
+  options.on_progress = [&](const Progress& progress) { left = progress.seconds_left; };
+  options.cancelled = [&] { return left.has_value(); };
+  CHECK_THROWS_AS(run_job(search, options), Stopped);
+  CHECK(*left == Approx(5e5).epsilon(0.1));
 }
 
 TEST_CASE("a search for one witness does not run to the end") {
