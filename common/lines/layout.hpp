@@ -72,7 +72,7 @@ constexpr Status status_of(const Board& board, const Node& node, Line line) {
 }
 
 // Step sizes, in 32768ths. The more squares share a line, the smaller a step must be not to overshoot. The constants
-// were fitted by experiment, and affect only speed.
+// were found by trial, against the measure in bench/fit-costs.py, and affect only speed.
 struct Steps {
   Fixed share;
   Fixed weight;

@@ -69,7 +69,7 @@ std::vector<DominateProblem> read_problems(const Arguments& arguments, bool is_s
       !problem.pieces.empty() && std::ranges::count(problem.pieces, problem.pieces[0]) == std::ssize(problem.pieces);
   const Piece unnamed = alike ? problem.pieces[0] : problem.piece;
   std::vector<DominateProblem> problems;
-  for (const Size size : parse_sizes(arguments.text(is_sweep ? "--size" : "SIZE"), max_lines_side)) {
+  for (const Size size : read_sizes(arguments, is_sweep ? "--size" : "SIZE", max_lines_side)) {
     problem.size = size;
     problem.where = read_where(arguments, size, unnamed);
     if (!arguments.has("--queens")) {
@@ -90,8 +90,9 @@ std::vector<DominateProblem> read_problems(const Arguments& arguments, bool is_s
 }
 
 void answer(const Arguments& arguments, bool is_sweep) {
-  DominatePrinter printer(arguments, is_sweep);
   const std::vector<DominateProblem> problems = read_problems(arguments, is_sweep);
+  DominatePrinter printer(with_default_offset(arguments, problems.size() == 1 || is_one_for_each_side(problems)),
+                          is_sweep);
   for (const DominateProblem& problem : problems) printer.require_printable(problem);
   std::optional<double> cell_time_limit;
   if (arguments.has("--cell-time-limit")) cell_time_limit = read_duration(arguments, "--cell-time-limit");
@@ -161,7 +162,8 @@ Command dominate_command() {
              {"--piece", "PIECE", "Find how few of this piece are enough; the default is Q"}},
             shared_options(),
             {{"--format", "text|json|csv|bfile|grid|fen|svg", "How to print the result"},
-             {"--value", "number|safe|placements|classes", "The quantity in a b-file"}},
+             {"--value", "number|safe|placements|classes", "The quantity in a b-file"},
+             offset_option()},
             run_options()}),
       run_dominate};
 }

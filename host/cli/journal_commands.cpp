@@ -3,6 +3,7 @@
 
 #include <ranges>
 
+#include "host/cli/b_file.hpp"
 #include "host/cli/print_count.hpp"
 #include "host/cli/print_dominate.hpp"
 #include "host/cli/run_options.hpp"
@@ -107,6 +108,7 @@ Command merge_command() {
        {"--output", "JOURNAL", "Also write them as one new journal, which resumes under any sharding"},
        {"--format", "FORMAT", "Any that the job's own command takes"},
        {"--value", "QUANTITY", "The quantity in a b-file"},
+       offset_option(),
        {"--quiet", "", "No notes"}},
       run_merge};
 }

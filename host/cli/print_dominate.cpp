@@ -23,7 +23,8 @@ DominatePrinter::DominatePrinter(const Arguments& arguments, bool is_sweep)
       quiet_(arguments.has("--quiet")),
       chose_show_(arguments.has("--show")),
       format_(is_sweep ? arguments.choice("--format", {"text", "json", "csv", "svg"})
-                       : arguments.choice("--format", {"text", "json", "csv", "bfile", "grid", "fen", "svg"})) {
+                       : arguments.choice("--format", {"text", "json", "csv", "bfile", "grid", "fen", "svg"})),
+      b_file_(arguments) {
   if (!arguments.has("--value")) return;
   if (format_ != "bfile") throw InputError("--value goes with --format bfile");
   value_ = arguments.choice("--value", {"number", "safe", "placements", "solutions", "classes"});
@@ -31,7 +32,7 @@ DominatePrinter::DominatePrinter(const Arguments& arguments, bool is_sweep)
 
 void DominatePrinter::require_printable(const DominateProblem& problem) const {
   if (format_ != "bfile") return;
-  if (!problem.size.is_square()) throw InputError("a b-file is indexed by the side, so it needs square boards");
+  b_file_.require_indexable(problem.size);
   if (problem.first && !value_.empty() && value_ != "number" && value_ != "safe") {
     throw InputError(fmt::format("--first does not count, so it cannot give --value {}", value_));
   }
@@ -50,7 +51,7 @@ void DominatePrinter::print_term(const DominateResult& result) {
   }
   Count term = value == "safe" ? *result.safe : result.pieces.size();
   if (is_count) term = value == "classes" ? result.counts->classes : result.counts->placements;
-  fmt::print("{} {}\n", result.problem.size.rows, to_string(term));
+  b_file_.print(result.problem.size, term);
   ++printed_;
 }
 

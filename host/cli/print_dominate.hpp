@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "host/cli/command.hpp"
+#include "host/cli/b_file.hpp"
 #include "queens/dominate.hpp"
 
 namespace queens::cli {
@@ -30,6 +30,7 @@ class DominatePrinter {
   bool chose_show_;
   std::string format_;
   std::string value_;  // of a b-file; empty for the problem's own default
+  BFile b_file_;
   int printed_ = 0;
   bool terms_ended_ = false;
   std::vector<DominateResult> kept_;

@@ -27,10 +27,10 @@ SolveProblem read_problem(const Arguments& arguments) {
     throw InputError(fmt::format("solve needs a square board; try `queens list {} --limit 1`", size_name(size)));
   }
   problem.size = size.rows;
-  if (problem.size <= max_side) {
+  if (problem.size <= longest_restricted_side) {
     problem.where = read_where(arguments, size);
   } else if (arguments.has("--place") || arguments.has("--forbid") || arguments.has("--only")) {
-    throw InputError(fmt::format("--place, --forbid and --only need a board of at most {}", max_side));
+    throw InputError(fmt::format("--place, --forbid and --only need a board of at most {}", longest_restricted_side));
   }
   if (arguments.choice("--method", {"repair", "shuffle"}) == "shuffle") problem.method = SolveMethod::shuffle;
   if (arguments.has("--seed")) problem.seed = arguments.integer("--seed", 0, largest);
@@ -61,7 +61,7 @@ void write_solution(const SolveProblem& problem, const SolveResult& result, cons
     write_columns(result.queens, format == "csv" ? ',' : ' ', out);
     return out.write("\n");
   }
-  Picture picture{.size = size, .caption = caption};
+  Picture picture{.size = size, .caption = caption, .where = problem.where};
   picture.pieces.reserve(size.rows);
   for (int row = 0; row < size.rows; ++row) picture.pieces.push_back({{row, result.queens[row]}});
   if (format == "text") out.write(board_text(picture, stdout_has_colour()));
@@ -106,7 +106,7 @@ void run_solve(const Arguments& arguments) {
 Command solve_command() {
   return {"solve", "Find one way to place N queens on an N x N board",
           "  $ queens solve 4 --place b4 --seed 1 --format fen\n  1Q2/3Q/Q3/2Q1",
-          join({{{"N", "", "From 1 to 1000000000; at most 32 with --place, --forbid or --only", true},
+          join({{{"N", "", "From 1 to 1000000000; at most 128 with --place, --forbid or --only", true},
                  {"--seed", "S", "The same seed gives the same solution; the default is a fresh one"},
                  {"--method", "repair|shuffle", "A local search, or shuffling the columns until nothing clashes"},
                  {"--max-attempts", "M", "When shuffle gives up; the default is 200000000, and fewer past N = 32"}},

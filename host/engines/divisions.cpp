@@ -37,6 +37,10 @@ namespace lines {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, unit_depth, depth)
 }  // namespace lines
 
+namespace cliques {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, radix, unit_digits, part_digits)
+}  // namespace cliques
+
 namespace prices {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, units, nodes)
 }  // namespace prices
@@ -80,11 +84,13 @@ Division division_from(const std::string& text) try {
 template std::string division_text(const split::Division&);
 template std::string division_text(const backtrack::Division&);
 template std::string division_text(const lines::Division&);
+template std::string division_text(const cliques::Division&);
 template std::string division_text(const prices::Division&);
 template std::string division_text(const squares::Division&);
 template split::Division division_from(const std::string&);
 template backtrack::Division division_from(const std::string&);
 template lines::Division division_from(const std::string&);
+template cliques::Division division_from(const std::string&);
 template prices::Division division_from(const std::string&);
 template squares::Division division_from(const std::string&);
 

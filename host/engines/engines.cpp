@@ -11,6 +11,7 @@
 #include "host/model/count_problem.hpp"
 #include "host/reference/count.hpp"
 #include "host/reference/dominate.hpp"
+#include "host/reference/peaceful.hpp"
 #include "queens/errors.hpp"
 
 namespace queens {
@@ -30,6 +31,7 @@ struct DividerOf : Divider {
 struct Split final : DividerOf<CountProblem> {
   using DividerOf::DividerOf;
   static std::optional<std::string> why_not(const CountProblem& posed) {
+    if (!is_plain(posed) || posed.symmetry != Rotation::none) return "takes only queens, with no `wall` or `symmetry`";
     const Puzzle puzzle = puzzle_of(posed);
     if (puzzle.is_full() && !puzzle.torus) return {};
     return "needs N queens on a flat N x N board, not " + puzzle.label();
@@ -49,15 +51,37 @@ struct Split final : DividerOf<CountProblem> {
 
 struct Backtrack final : DividerOf<CountProblem> {
   using DividerOf::DividerOf;
+  static std::optional<std::string> why_not(const CountProblem& posed) {
+    if (!is_plain(posed)) return "takes only queens, with no `wall`";
+    if (posed.symmetry == Rotation::none) return {};
+    if (posed.queens > 1 && symmetries_of(posed).contains(symmetry_of(posed.symmetry))) return {};
+    return "takes a `symmetry` only if that keeps the problem, and for two queens or more";
+  }
+  // Beside the problem's own rotation there can only be another, and a quarter turn keeps what both do.
+  static Symmetry joined(const CountProblem& posed, Symmetry symmetry) {
+    return posed.symmetry == Rotation::none || symmetry == Symmetry::quarter_turn ? symmetry
+                                                                                  : symmetry_of(posed.symmetry);
+  }
   double guess(int /*bound*/, double /*to_beat*/) override {
     return backtrack::guess_seconds(backtrack::divide(puzzle_of(problem), Symmetry::identity, tuning.backtrack));
   }
   std::string divide(const SearchRecipe& search) override {
-    return division_text(backtrack::divide(puzzle_of(problem), search.symmetry, tuning.backtrack));
+    return division_text(backtrack::divide(puzzle_of(problem), joined(problem, search.symmetry), tuning.backtrack));
   }
   static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& recipe) {
-    return backtrack::make_search(puzzle_of(posed), recipe.symmetry,
+    return backtrack::make_search(puzzle_of(posed), joined(posed, recipe.symmetry),
                                   division_from<backtrack::Division>(recipe.division));
+  }
+};
+
+struct Cliques final : DividerOf<CountProblem> {
+  using DividerOf::DividerOf;
+  double guess(int /*bound*/, double /*to_beat*/) override { return cliques::guess_seconds(problem, tuning.cliques); }
+  std::string divide(const SearchRecipe& search) override {
+    return division_text(cliques::divide(problem, search.symmetry, tuning.cliques));
+  }
+  static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& recipe) {
+    return cliques::make_search(posed, recipe.symmetry, division_from<cliques::Division>(recipe.division));
   }
 };
 
@@ -148,6 +172,7 @@ struct CountReference final : DividerOf<CountProblem> {
   double guess(int /*bound*/, double /*to_beat*/) override { return std::numeric_limits<double>::infinity(); }
   std::string divide(const SearchRecipe& /*search*/) override { return "{}"; }
   static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& /*recipe*/) {
+    if (!is_plain(posed) || posed.symmetry != Rotation::none) return reference::make_peaceful_search(posed);
     return reference::make_count_search(puzzle_of(posed), posed.unique);
   }
 };
@@ -171,6 +196,7 @@ constexpr Engine<Problem> entry(std::string_view name) {
 }
 
 constexpr std::array count_engines{entry<Split, CountProblem>("split"), entry<Backtrack, CountProblem>("backtrack"),
+                                   entry<Cliques, CountProblem>("cliques"),
                                    entry<CountReference, CountProblem>("reference")};
 constexpr std::array dominate_engines{entry<Lines, DominateProblem>("lines"), entry<Prices, DominateProblem>("prices"),
                                       entry<Squares, DominateProblem>("squares"),

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "host/engines/backtrack/backtrack.hpp"
+#include "host/engines/cliques/cliques.hpp"
 #include "host/engines/lines/lines.hpp"
 #include "host/engines/prices/prices.hpp"
 #include "host/engines/split/split.hpp"
@@ -22,6 +23,7 @@ namespace queens {
 struct Tuning {
   split::Tuning split;
   backtrack::Tuning backtrack;
+  cliques::Tuning cliques;
   lines::Tuning lines;
   prices::Tuning prices;
   squares::Tuning squares;

@@ -13,6 +13,7 @@ std::string_view choose_engine(const CountProblem& problem, const Tuning& tuning
   if (problem.method != CountMethod::automatic) return name_of(problem.method);
   const auto& split = engine_named(problem, "split");
   const auto& backtrack = engine_named(problem, "backtrack");
+  if (backtrack.why_not(problem)) return "cliques";
   if (split.why_not(problem) || problem.where.place.size() >= tuning.placed_for_backtracking) return backtrack.name;
   if (problem.where.empty()) return split.name;
   const double by_split = split.divider(problem, tuning, poll)->guess(0, INFINITY);
@@ -24,6 +25,13 @@ std::string_view choose_engine(const CountProblem& problem, const Tuning& tuning
 
 }  // namespace
 
+std::string theorem_against(const CountProblem& problem) {
+  const int side = problem.size.rows;
+  const bool is_full_torus = problem.torus && is_plain(problem) && problem.queens == side;
+  const bool applies = problem.method == CountMethod::automatic && is_full_torus && (side % 2 == 0 || side % 3 == 0);
+  return applies ? "Pólya's theorem of 1918" : "";
+}
+
 Recipe plan(const CountProblem& problem, const Tuning& tuning, const Poll& poll) {
   Recipe recipe;
   const auto add = [&](std::string_view engine, Symmetry symmetry) {
@@ -31,10 +39,12 @@ Recipe plan(const CountProblem& problem, const Tuning& tuning, const Poll& poll)
     search.division = engine_named(problem, engine).divider(problem, tuning, poll)->divide(search);
     recipe.searches.push_back(std::move(search));
   };
-  add(choose_engine(problem, tuning, poll), Symmetry::identity);
+  if (!theorem_against(problem).empty()) return recipe;
+  const std::string_view engine = choose_engine(problem, tuning, poll);
+  add(engine, Symmetry::identity);
   // The reference tries every symmetry on each solution.
   if (!problem.unique || problem.method == CountMethod::reference) return recipe;
-  for (const Symmetry symmetry : symmetries_to_count(puzzle_of(problem))) add("backtrack", symmetry);
+  for (const Symmetry symmetry : symmetries_to_count(problem)) add(engine == "split" ? "backtrack" : engine, symmetry);
   return recipe;
 }
 

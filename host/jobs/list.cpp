@@ -7,7 +7,10 @@
 #include <chrono>
 #include <future>
 
+#include "host/engines/cliques/cliques.hpp"
 #include "host/jobs/list_tails.hpp"
+#include "host/model/count_problem.hpp"
+#include "host/model/pieces.hpp"
 #include "host/model/where.hpp"
 #include "queens/devices.hpp"
 #include "queens/errors.hpp"
@@ -155,14 +158,66 @@ class Lister {
   std::vector<Task> tasks_;  // a ring
 };
 
-}  // namespace
-
-std::uint64_t list(const ListProblem& problem, const SolutionVisitor& visit, const RunOptions& options) {
+CountProblem checked_list(const ListProblem& problem, const RunOptions& options) {
   if (options.backend == Backend::gpu || !options.devices.empty()) throw InputError("a list is made on the CPU only");
   if (!options.journal.empty() || options.shard || options.time_limit) {
     throw InputError("a list takes no journal, shard or time limit");
   }
-  return Lister(problem, visit, options).run();
+  return checked({.size = problem.size,
+                  .queens = problem.queens,
+                  .torus = problem.torus,
+                  .where = problem.where,
+                  .piece = problem.piece,
+                  .symmetry = problem.symmetry});
+}
+
+bool goes_by_rows(const CountProblem& problem) { return is_plain(problem) && problem.symmetry == Rotation::none; }
+
+}  // namespace
+
+bool has_one_to_a_row(const ListProblem& problem) {
+  return (row_of(problem.piece).slides & straight_steps) == straight_steps && problem.where.wall.empty();
+}
+
+std::uint64_t list(const ListProblem& problem, const SolutionVisitor& visit, const RunOptions& options) {
+  if (goes_by_rows(checked_list(problem, options))) return Lister(problem, visit, options).run();
+  if (!has_one_to_a_row(problem))
+    throw InputError("a row may hold several of these pieces, so list their placements and not their columns");
+  std::vector<int> columns;
+  const auto as_columns = [&](const Placement& solution) {
+    columns.assign(problem.size.rows, no_queen);
+    for (const auto [square, piece] : solution) columns[square.row] = square.column;
+    return visit(columns);
+  };
+  return list_placements(problem, as_columns, options);
+}
+
+std::uint64_t list_placements(const ListProblem& problem, const std::function<bool(const Placement&)>& visit,
+                              const RunOptions& options) {
+  const CountProblem posed = checked_list(problem, options);
+  if (goes_by_rows(posed)) {
+    Placement queens;
+    const SolutionVisitor as_placement = [&](std::span<const int> columns) {
+      queens.clear();
+      for (int row = 0; row < std::ssize(columns); ++row) {
+        if (columns[row] != no_queen) queens.push_back({{row, columns[row]}});
+      }
+      return visit(queens);
+    };
+    return Lister(problem, as_placement, options).run();
+  }
+  const SymmetryGroup group = symmetries_of(posed);
+  std::uint64_t visited = 0;
+  const auto if_wanted = [&](const Placement& solution) {
+    if (problem.unique && canonical(solution, group, problem.size) != solution) return true;
+    ++visited;
+    return visit(solution) && visited != problem.limit;
+  };
+  const auto poll = [&] {
+    if (options.cancelled && options.cancelled()) throw Stopped("the list was cancelled");
+  };
+  if (problem.limit != 0) cliques::list(posed, if_wanted, poll);
+  return visited;
 }
 
 }  // namespace queens

@@ -12,6 +12,9 @@ Recipe plan(const DominateProblem& problem, const Tuning& tuning, const Poll& po
 // Whether a short search, the same on every machine, finds a placement that the problem would accept.
 bool finds_witness(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
 
+// The name of one by which there is no solution, or nothing. The recipe then has no search.
+std::string theorem_against(const CountProblem& problem);
+
 // A quick guess for one core, by which a sweep orders its cells.
 double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
 

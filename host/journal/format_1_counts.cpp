@@ -124,7 +124,7 @@ Migration::Planned plan(const CountProblem& problem) {
   if (method == CountMethod::backtrack)
     add("backtrack", Symmetry::identity, by_backtracking(puzzle, Symmetry::identity));
   if (!problem.unique) return planned;
-  for (const Symmetry symmetry : symmetries_to_count(puzzle))
+  for (const Symmetry symmetry : symmetries_to_count(problem))
     add("backtrack", symmetry, by_backtracking(puzzle, symmetry));
   return planned;
 }

@@ -8,15 +8,25 @@
 
 namespace queens {
 
-// Throws InputError.
-inline Puzzle puzzle_of(const CountProblem& problem) {
-  return {problem.size, problem.queens, problem.torus, problem.where};
-}
-
-// With its number of queens filled in. Throws InputError if it makes no sense.
+// With its number of pieces filled in. Throws InputError if it makes no sense. The rest take only what it returns.
 CountProblem checked(CountProblem problem);
 
+// Queens, and no wall: what a Puzzle describes.
+inline bool is_plain(const CountProblem& problem) {
+  return problem.piece == Piece::queen && problem.where.wall.empty();
+}
+Puzzle puzzle_of(const CountProblem& problem);
+
+// Those that keep the squares and the piece's moves. Classes are under these.
+SymmetryGroup symmetries_of(const CountProblem& problem);
+
+constexpr Symmetry symmetry_of(Rotation rotation) {
+  return rotation == Rotation::none        ? Symmetry::identity
+         : rotation == Rotation::half_turn ? Symmetry::half_turn
+                                           : Symmetry::quarter_turn;
+}
+
 // Those besides the identity whose kept solutions Burnside's lemma needs. A quarter turn stands for both ways round.
-std::vector<Symmetry> symmetries_to_count(const Puzzle& puzzle);
+std::vector<Symmetry> symmetries_to_count(const CountProblem& problem);
 
 }  // namespace queens

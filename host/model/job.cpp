@@ -42,6 +42,11 @@ json entry_for(const CountProblem& problem) {
   entry["unique"] = problem.unique;
   entry["method"] = name_of(problem.method);
   entry["variant"] = problem.variant;
+  if (!problem.where.wall.empty()) entry["wall"] = to_pairs(problem.where.wall);
+  if (problem.piece != Piece::queen) entry["piece"] = letters_of({problem.piece});
+  if (problem.how_many != HowMany::one) entry["how_many"] = problem.how_many == HowMany::all ? "all" : "most";
+  if (problem.symmetry != Rotation::none) entry["symmetry"] = name_of(problem.symmetry);
+  if (problem.by_square) entry["by_square"] = true;
   return entry;
 }
 
@@ -52,7 +57,12 @@ CountProblem count_problem_in(const json& entry) {
                        .unique = entry.at("unique").get<bool>(),
                        .method = count_method_named(entry.at("method").get<std::string>()),
                        .variant = entry.at("variant").get<int>()};
-  for (const Square square : from_pairs(entry.at("place"))) problem.where.place.push_back({square});
+  problem.piece = piece_named(entry.value("piece", "Q"));
+  if (entry.contains("how_many")) problem.how_many = entry["how_many"] == "all" ? HowMany::all : HowMany::most;
+  problem.symmetry = rotation_named(entry.value("symmetry", "none"));
+  problem.by_square = entry.contains("by_square");
+  problem.where.wall = from_pairs(entry.value("wall", json::array()));
+  for (const Square square : from_pairs(entry.at("place"))) problem.where.place.push_back({square, problem.piece});
   problem.where.forbid = from_pairs(entry.at("forbid"));
   if (entry.contains("only")) problem.where.only = from_pairs(entry.at("only"));
   return problem;

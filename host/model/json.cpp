@@ -73,12 +73,20 @@ std::string to_json(const CountResult& result) {
   if (result.solutions) line["solutions"] = to_string(*result.solutions);
   if (result.classes) line["classes"] = to_string(*result.classes);
   if (!result.remark.empty()) line["remark"] = result.remark;
-  line["method"] = name_of(problem.method);
+  for (const std::vector<Count>& row : result.by_square) {
+    Json& cells = line["by_square"].emplace_back(Json::array());
+    for (const Count solutions : row) cells.push_back(to_string(solutions));
+  }
+  line["method"] = result.theorem.empty() ? name_of(problem.method) : "theorem";
+  if (!result.theorem.empty()) line["theorem"] = result.theorem;
   line["backend"] = result.report.backend;
   line["seconds"] = result.report.seconds;
   if (result.report.resumed_seconds > 0) line["resumed_seconds"] = result.report.resumed_seconds;
   if (problem.method == CountMethod::split) line["variant"] = problem.variant;
   line["queens"] = *problem.queens;
+  line["piece"] = letters_of({problem.piece});
+  line["number"] = *problem.queens;
+  if (problem.symmetry != Rotation::none) line["symmetry"] = name_of(problem.symmetry);
   line["torus"] = problem.torus;
   add_where(problem.where, problem.size, /*letters=*/false, line);
   line["version"] = config::version;

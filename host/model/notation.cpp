@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -100,6 +101,18 @@ std::string duration_name(double seconds) {
   return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
+std::string_view name_of(Rotation rotation) {
+  constexpr std::array<std::string_view, 3> all{"none", "half-turn", "quarter-turn"};
+  return all.at(static_cast<size_t>(rotation));
+}
+
+Rotation rotation_named(std::string_view name) {
+  for (const Rotation rotation : {Rotation::none, Rotation::half_turn, Rotation::quarter_turn}) {
+    if (name == name_of(rotation)) return rotation;
+  }
+  throw InputError(fmt::format("`symmetry` must be half-turn or quarter-turn, not '{}'", name));
+}
+
 long long parse_integer(std::string_view text, long long least, long long most, std::string_view what) {
   long long value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
@@ -131,6 +144,13 @@ Size parse_size(std::string_view text, int longest_side) {
 std::vector<Size> parse_sizes(std::string_view text, int longest_side) {
   if (text.find("..") == std::string_view::npos) return {parse_size(text, longest_side)};
   std::vector<Size> sizes;
+  if (const size_t cross = text.find_first_of("xX"); cross != std::string_view::npos) {
+    for (const int rows : parse_range(text.substr(0, cross), 1, longest_side, "a board's side")) {
+      for (const int columns : parse_range(text.substr(cross + 1), 1, longest_side, "a board's side"))
+        sizes.push_back({rows, columns});
+    }
+    return sizes;
+  }
   for (const int side : parse_range(text, 1, longest_side, "a board's side")) sizes.push_back({side, side});
   return sizes;
 }

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
+#include "host/model/assert.hpp"
 #include "host/model/where.hpp"
-#include "queens/errors.hpp"
+#include "queens/count.hpp"
 #include "queens/notation.hpp"
 
 namespace queens {
@@ -17,20 +18,8 @@ Puzzle::Puzzle(Size board, std::optional<int> queen_count, bool wraps, const Whe
       allowed(allowed_squares(board, where)),
       group(symmetries_keeping(board, where)),
       open(allowed) {
-  if (torus && !size.is_square()) throw InputError(fmt::format("a torus must be square, not {}", size_name(size)));
-  if (queens < 0 || queens > size.rows * size.columns) {
-    throw InputError(fmt::format("the {} board takes from 0 to {} queens, not {}", size_name(size),
-                                 size.rows * size.columns, queens));
-  }
-  for (const auto [square, piece] : where.place) {
-    if (piece != Piece::queen) {
-      throw InputError(
-          fmt::format("only queens can be placed here, not {}{}", static_cast<char>(piece), square_name(square, size)));
-    }
-    placed.push_back(square);
-  }
-  if (to_place() < 0)
-    throw InputError(fmt::format("{} queens are placed, but only {} are wanted", placed.size(), queens));
+  for (const PlacedPiece queen : where.place) placed.push_back(queen.square);
+  QUEENS_ASSERT(to_place() >= 0 && (!torus || size.is_square()));
   std::ranges::sort(placed);
   for (const Square queen : placed) {
     hopeless = hopeless || !open.contains(queen);
@@ -64,11 +53,7 @@ bool Puzzle::has_room(const SquareSet& squares, int count) const {
   return std::min(count_bits(rows_of(squares)), count_bits(columns)) >= count;
 }
 
-std::string Puzzle::label() const {
-  std::string text = size_name(size) + (torus ? " torus" : "");
-  if (queens != std::min(size.rows, size.columns)) text += fmt::format(", {} queen{}", queens, queens == 1 ? "" : "s");
-  return text;
-}
+std::string Puzzle::label() const { return search_label(CountProblem{size, queens, torus}); }
 
 std::string Puzzle::fingerprint() const {
   std::string text = fmt::format("{}{} queens={}", size_name(size), torus ? " torus" : "", queens);

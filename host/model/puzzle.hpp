@@ -13,7 +13,7 @@
 namespace queens {
 
 struct Puzzle {
-  // Throws InputError.
+  // Of a valid CountProblem.
   Puzzle(Size board, std::optional<int> queen_count, bool wraps, const Where& where);
 
   Size size;

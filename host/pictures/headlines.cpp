@@ -73,14 +73,13 @@ std::string headline(const DominateResult& result) {
 
 std::string headline(const CountResult& result) {
   const CountProblem& problem = result.problem;
-  std::string line = size_name(problem.size) + (problem.torus ? " torus" : "");
-  if (problem.queens != std::min(problem.size.rows, problem.size.columns)) {
-    line += ", " + counted(*problem.queens, "queen");
-  }
+  std::string line = search_label(problem);
+  if (problem.symmetry != Rotation::none) line += fmt::format(", kept by a {}", name_of(problem.symmetry));
   for (const std::string& phrase : where_phrases(problem.where, problem.size, /*letters=*/false)) line += ", " + phrase;
   line += ": " + (result.complete ? counted(*result.solutions, "solution")
                                   : "this shard is done; `queens merge` on all the journals gives the count");
   if (result.classes) line += ", " + counted(*result.classes, "class");
+  if (!result.theorem.empty()) return fmt::format("{} (by {}, with no search)", line, result.theorem);
   return fmt::format("{} ({}{}, {})", line, name_of(problem.method), problem.variant == 0 ? "" : " variant 1",
                      result.report.backend);
 }

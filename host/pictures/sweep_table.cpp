@@ -8,6 +8,7 @@
 #include <map>
 
 #include "host/pictures/headlines.hpp"
+#include "host/pictures/heat_map.hpp"
 #include "host/pictures/picture.hpp"
 #include "queens/notation.hpp"
 
@@ -48,27 +49,6 @@ std::string figure(const DominateResult& cell, std::string_view at_most, std::st
 std::string counts(const DominateResult& cell) {
   if (!cell.complete) return "unfinished";
   return cell.counts && cell.safe ? to_string(cell.counts->placements) + "/" + to_string(cell.counts->classes) : "";
-}
-
-// From pale yellow to dark blue, falling in lightness all the way so that it reads in grey too.
-std::string shade(double share) {
-  constexpr std::array<std::array<double, 3>, 4> stops{
-      {{255, 248, 205}, {150, 212, 185}, {36, 130, 180}, {16, 40, 100}}};
-  const size_t stop = std::min<size_t>(2, static_cast<size_t>(3 * share));
-  std::string colour = "#";
-  for (int channel = 0; channel < 3; ++channel) {
-    colour +=
-        fmt::format("{:02x}", std::lround(std::lerp(stops[stop][channel], stops[stop + 1][channel], 3 * share - stop)));
-  }
-  return colour;
-}
-
-std::string text_at(int x, int y, int size, std::string_view text, std::string_view extra = "") {
-  return fmt::format("<text x=\"{}\" y=\"{}\" font-size=\"{}\"{}>{}</text>\n", x, y, size, extra, xml_escaped(text));
-}
-
-std::string box(int x, int y, int width, int height, std::string_view fill) {
-  return fmt::format("<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"{}\"/>\n", x, y, width, height, fill);
 }
 
 }  // namespace
@@ -113,44 +93,47 @@ std::string heat_map_svg(std::span<const DominateResult> cells) {
   }
   const int width = std::max({460, 11 * static_cast<int>(table.title().size()),
                               left + cell_width * static_cast<int>(table.headings.size()) + 20});
-  std::string body = text_at(width / 2, 30, 19, table.title());
+  std::string body = heat_map::text_at(width / 2, 30, 19, table.title());
   int x = left;
   for (const auto& [number, heading] : table.headings)
-    body += text_at((x += cell_width) - cell_width / 2, top - 10, 14, heading);
+    body += heat_map::text_at((x += cell_width) - cell_width / 2, top - 10, 14, heading);
   int y = top;
   for (const auto& [size, row] : table.rows) {
-    body += text_at(left / 2 + 4, y + 28, 14, size_name(size));
+    body += heat_map::text_at(left / 2 + 4, y + 28, 14, size_name(size));
     for (const auto& [number, cell] : row) {
       x = left + cell_width * static_cast<int>(std::distance(table.headings.begin(), table.headings.find(number)));
       // On a log scale, since the small values are the interesting ones.
       const double share = std::log1p(cell->safe.value_or(0)) / std::log1p(highest);
-      body += box(x + 1, y + 1, cell_width - 2, cell_height - 2,
-                  !cell->complete ? "url(#unfinished)"
-                  : cell->safe    ? shade(share)
-                                  : "#f2f2f2");
+      body += heat_map::box(x + 1, y + 1, cell_width - 2, cell_height - 2,
+                            !cell->complete ? "url(#unfinished)"
+                            : cell->safe    ? heat_map::shade(share)
+                                            : "#f2f2f2");
       const std::string ink = share > 0.55 ? " fill=\"#fff\"" : "";
-      body += text_at(x + cell_width / 2, y + 22, 17, figure(*cell, "≤ ", "≥ "), ink + " font-weight=\"bold\"");
-      body += text_at(x + cell_width / 2, y + 38, 11, counts(*cell), ink);
+      body +=
+          heat_map::text_at(x + cell_width / 2, y + 22, 17, figure(*cell, "≤ ", "≥ "), ink + " font-weight=\"bold\"");
+      body += heat_map::text_at(x + cell_width / 2, y + 38, 11, counts(*cell), ink);
     }
     y += cell_height;
   }
   constexpr int swatches = 40;
   for (int swatch = 0; swatch < swatches; ++swatch)
-    body += box(left + 5 * swatch, y + 14, 6, 12, shade(swatch / (swatches - 1.0)));
+    body += heat_map::box(left + 5 * swatch, y + 14, 6, 12, heat_map::shade(swatch / (swatches - 1.0)));
   const std::string_view from_left = " text-anchor=\"start\"";
-  body += text_at(left - 10, y + 25, 12, "0") +
-          text_at(left + 5 * swatches + 8, y + 25, 12, fmt::format("{} safe (log scale)", highest), from_left);
+  body +=
+      heat_map::text_at(left - 10, y + 25, 12, "0") +
+      heat_map::text_at(left + 5 * swatches + 8, y + 25, 12, fmt::format("{} safe (log scale)", highest), from_left);
   y += 28;
-  if (!table.sample.first) body += text_at(left, y += 18, 12, "Under each figure: placements/classes.", from_left);
+  if (!table.sample.first)
+    body += heat_map::text_at(left, y += 18, 12, "Under each figure: placements/classes.", from_left);
   if (table.unfinished)
-    body += text_at(left, y += 18, 12, "Hatched cells are unfinished, and show only a bound.", from_left);
+    body += heat_map::text_at(left, y += 18, 12, "Hatched cells are unfinished, and show only a bound.", from_left);
   return fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
       "font-family=\"Helvetica, Arial, sans-serif\" text-anchor=\"middle\">\n"
       "<defs><pattern id=\"unfinished\" width=\"8\" height=\"8\" patternUnits=\"userSpaceOnUse\" "
       "patternTransform=\"rotate(45)\"><rect width=\"3\" height=\"8\" "
       "fill=\"#d8d8d8\"/></pattern></defs>\n{2}{3}</svg>\n",
-      width, y + 16, box(0, 0, width, y + 16, "#fff"), body);
+      width, y + 16, heat_map::box(0, 0, width, y + 16, "#fff"), body);
 }
 
 }  // namespace queens

@@ -36,7 +36,8 @@ nlohmann::json heading_of(const Recipe& recipe) {
 }  // namespace
 
 std::string Question::name() const {
-  return added ? fmt::format("problem {} with {} added", problem, *added) : fmt::format("problem {}", problem);
+  return fmt::format("problem {}{}{}", problem, added ? fmt::format(" with {} added", *added) : "",
+                     through ? fmt::format(" through {},{}", through->row, through->column) : "");
 }
 
 std::string SearchId::key() const { return fmt::format("{}, search {}", question.name(), index); }

@@ -11,10 +11,11 @@
 
 namespace queens {
 
-// What one recipe answers: a problem of the job or, where that asks how few pieces are enough, one number of them.
+// What one recipe answers: a problem of the job, or one number of pieces or one square that the problem asks about.
 struct Question {
   std::size_t problem = 0;
-  std::optional<int> added;  // to the placed pieces
+  std::optional<int> added;       // to the placed pieces
+  std::optional<Square> through;  // the solutions that use it
 
   std::string name() const;
 };

@@ -58,6 +58,8 @@ struct Where {
   friend bool operator==(const Where&, const Where&) = default;
 };
 
+enum class Rotation { none, half_turn, quarter_turn };
+
 // How pieces attack, and what counts as safe.
 struct AttackRules {
   bool total = false;  // an occupied square is safe unless it is attacked

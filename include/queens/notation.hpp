@@ -27,6 +27,8 @@ std::vector<Piece> strongest_first(std::vector<Piece> pieces);
 // As chess lists them: KQRBN, and then the others.
 std::vector<Piece> pieces_by_rank();
 
+std::string_view name_of(Rotation rotation);  // half-turn
+Rotation rotation_named(std::string_view name);
 std::string_view name_of(Piece piece);
 std::string letters_of(const std::vector<Piece>& pieces);   // QQQQB
 std::string pieces_name(const std::vector<Piece>& pieces);  // `4 queens`, or for unlike pieces their letters
@@ -46,7 +48,7 @@ std::vector<int> parse_range(std::string_view text, int least, int most, std::st
 // `8` or `5x12`.
 Size parse_size(std::string_view text, int longest_side = max_side);
 
-// One size, or a range of square boards such as `8..16`.
+// One size, or a range of square boards such as `8..16`, or of rectangles such as `2..4x5..8`, row by row.
 std::vector<Size> parse_sizes(std::string_view text, int longest_side = max_side);
 
 Piece parse_piece(char letter);

@@ -13,6 +13,9 @@ namespace queens {
 // It takes about 5 bytes a queen.
 inline constexpr int most_solved_queens = 1'000'000'000;
 
+// For a problem with `where`. The shuffle method then stops at max_side.
+inline constexpr int longest_restricted_side = 128;
+
 enum class SolveMethod {
   repair,   // a local search; with `where`, an exact one
   shuffle,  // shuffles the columns until no diagonals clash
@@ -20,7 +23,7 @@ enum class SolveMethod {
 
 struct SolveProblem {
   int size = 0;
-  Where where;  // for boards up to max_side
+  Where where;  // without `wall` or `cover`
   SolveMethod method = SolveMethod::repair;
   std::optional<std::uint64_t> seed;          // a fresh one by default
   std::optional<std::uint64_t> max_attempts;  // for shuffle; the default is some seconds' worth

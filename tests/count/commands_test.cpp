@@ -108,7 +108,7 @@ TEST_CASE("bad input to count, list and solve gets one line and exit 2") {
                                       "solve 0",
                                       "solve 4x5",
                                       "solve 1000000001",
-                                      "solve 33 --place a1",
+                                      "solve 129 --place a1",
                                       "solve 8 --max-attempts 5",
                                       "solve 100000 --format grid"}) {
     INFO(arguments);

@@ -27,8 +27,8 @@ int looseness(const Problem& problem, int bound) {
   return 20 * (2 * problem.queens - side) + root - 24 - 8 * (placed + (problem.total || problem.independent ? 1 : 0));
 }
 
-// The base-2 logarithm of the seconds, in twentieths, fitted to measurements. In whole numbers, so that shards on
-// different machines reach the same recipe.
+// The base-2 logarithm of the seconds, in twentieths, as bench/fit-costs.py fits it. In whole numbers, so that shards
+// on different machines reach the same recipe.
 int log_seconds(const Problem& problem, int room) {
   const auto twentieths = [](int value) {
     const int whole = highest_index(static_cast<u32>(value));

@@ -51,8 +51,11 @@ class Diagonals {
 // For a size that has a solution.
 void repair(int size, Dice& dice, SolveResult& result);
 
+// By row and column, the squares where a queen may stand.
+using OpenSquares = std::vector<std::vector<bool>>;
+
 // Leaves the queens empty if there is no solution.
-void search_exactly(const Puzzle& puzzle, Dice& dice, SolveResult& result);
+void search_exactly(const OpenSquares& open, std::span<const Square> placed, Dice& dice, SolveResult& result);
 
 // `puzzle` may be null, for no restrictions. Leaves the queens empty past `max_attempts`.
 void shuffle(int size, const Puzzle* puzzle, u64 max_attempts, Dice& dice, SolveResult& result);

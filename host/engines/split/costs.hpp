@@ -1,5 +1,5 @@
 // What a join is expected to cost. New recipes are cut by these figures, and shards that start apart must reach the
-// same one, so they use only operations that round alike on every machine.
+// same one, so they use only operations that round alike on every machine. bench/fit-costs.py fits them.
 #pragma once
 
 #include <algorithm>

@@ -50,7 +50,7 @@ struct Tuning {
   double largest_part = 4e6;         // a second or so
   double wanted_parts = 512;
 
-  // A node takes this many nanoseconds, and one more for so many words of its gains. Fitted by bench/fit-costs.
+  // A node takes this many nanoseconds, and one more for so many words of its gains. See bench/fit-costs.py.
   int node_cost = 60;
   int words_per_nanosecond = 32;
   int by_square_cost = 60;
