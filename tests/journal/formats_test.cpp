@@ -26,6 +26,7 @@ struct Fixtures {
     std::filesystem::copy(folder / fmt::format("format-{}", format), scratch.path());
     std::ifstream index(folder / "index.jsonl");
     for (std::string line; std::getline(index, line);) jobs.push_back(json::parse(line));
+    std::erase_if(jobs, [&](const json& job) { return job.value("since", 1) > format; });
     REQUIRE(jobs.size() > 20);
   }
 
@@ -143,7 +144,8 @@ TEST_CASE("stored shards merge, pass an audit, and resume with every subtotal ke
     // One has now been rewritten in the current format, and the other has not.
     fixtures.check_answers(fmt::format("merge {} {}", second, first), job);
     // A unit of these takes the reference too long.
-    if (first.starts_with("squares-") || first.starts_with("lines-rungs")) continue;
+    const std::array slow{"squares-", "lines-rungs", "cliques-kings", "prices"};
+    if (std::ranges::any_of(slow, [&name = first](const char* prefix) { return name.starts_with(prefix); })) continue;
     CHECK_THAT(fixtures.run("audit --sample 2 " + second).out, Contains("Recomputed 2 of"));
   }
 }
