@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "host/pictures/by_square.hpp"
 #include "host/pictures/headlines.hpp"
 #include "host/pictures/sheet.hpp"
 #include "host/pictures/sweep_table.hpp"
@@ -30,7 +31,9 @@ std::string first_sheet(DominateResult result) {
 }  // namespace
 
 Answer answer_for(const CountResult& result) {
-  return {to_json(result), {[=] { return headline(result); }}};
+  return {to_json(result),
+          {[=] { return headline(result) + '\n' + by_square_text(result); },
+           [=] { return result.by_square.empty() ? "" : heat_map_svg(result); }}};
 }
 
 Answer answer_for(DominateResult result) {

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "queens/check.hpp"
 #include "queens/notation.hpp"
 
 namespace queens::python {
@@ -27,6 +28,9 @@ Value cast_or_refuse(nb::handle value, std::string_view wanted) {
   if (!nb::try_cast(value, result)) refuse(value, wanted);
   return result;
 }
+
+// Such as a drawn grid, or whatever else the program reads from a file.
+bool has_lines(nb::handle value) { return is_text(value) && to_text(value).find('\n') != std::string::npos; }
 
 // Each item as the program would be given it.
 std::vector<std::string> square_texts(nb::handle value, Size size) {
@@ -128,11 +132,13 @@ Size to_size(nb::handle value, int longest_side) {
 }
 
 std::vector<Square> to_squares(nb::handle value, Size size) {
+  if (has_lines(value)) return read_squares(to_text(value), size);
   const std::vector<std::string> texts = square_texts(value, size);
   return texts.empty() ? std::vector<Square>() : parse_squares(fmt::format("{}", fmt::join(texts, ",")), size);
 }
 
 std::vector<PlacedPiece> to_placed_pieces(nb::handle value, Size size, Piece unnamed) {
+  if (has_lines(value)) return read_placed_pieces(to_text(value), size, unnamed);
   const std::vector<std::string> texts = square_texts(value, size);
   return texts.empty() ? Placement() : parse_placed_pieces(fmt::format("{}", fmt::join(texts, ",")), size, unnamed);
 }

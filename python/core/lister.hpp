@@ -24,10 +24,10 @@ class Lister {
   void produce(const ListProblem& problem, RunOptions options, const std::stop_token& stop);
   bool full() const;
 
-  const std::size_t rows_;
+  nb::list words_;  // what a solution is made of: None and the columns, or else a name for each square
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::vector<int> columns_;  // of the solutions that wait
+  std::vector<int> waiting_;  // for each solution its length, and then its words
   bool ended_ = false;
   std::exception_ptr error_;
   std::jthread thread_;  // declared last, so that it is stopped first

@@ -24,10 +24,14 @@ auto search(Arguments& arguments, const auto& work) {
   return perform(arguments, call, work);
 }
 
-Answer call_count(Arguments& arguments) {
+std::vector<Answer> call_count(Arguments& arguments) {
   if (arguments.has("certificate")) throw InputError("only dominate and sweep write a `certificate`");
   const CountProblem problem = count_problem(arguments);
-  return search(arguments, [&](const RunOptions& options) { return answer_for(count(problem, options)); });
+  return search(arguments, [&](const RunOptions& options) {
+    std::vector<Answer> answers;
+    count({&problem, 1}, [&](const CountResult& result) { answers.push_back(answer_for(result)); }, options);
+    return answers;
+  });
 }
 
 Answer call_dominate(Arguments& arguments) {

@@ -16,10 +16,24 @@ template <typename Problem>
 Problem peaceful_problem(Arguments& arguments) {
   Problem problem;
   arguments.require("size", problem.size, size_up_to(max_side));
-  arguments.read("queens", problem.queens, integer_from(0, problem.size.rows * problem.size.columns));
+  if (arguments.has("queens") && arguments.has("number"))
+    throw InputError("`number` and `queens` are the same; give one");
+  for (const char* const name : {"queens", "number"}) {
+    arguments.read(name, problem.queens, [&](nb::handle value) -> std::optional<int> {
+      if constexpr (std::is_same_v<Problem, CountProblem>) {
+        if (nb::isinstance<nb::str>(value)) {
+          problem.how_many = index_of(value, {"all", "most"}) == 0 ? HowMany::all : HowMany::most;
+          return {};
+        }
+      }
+      return integer_from(0, problem.size.rows * problem.size.columns)(value);
+    });
+  }
+  arguments.read("piece", problem.piece, parsed_by(piece_named));
+  arguments.read("symmetry", problem.symmetry, parsed_by(rotation_named));
   arguments.read("torus", problem.torus, to_flag);
   arguments.read("unique", problem.unique, to_flag);
-  problem.where = read_where(arguments, problem.size);
+  problem.where = read_where(arguments, problem.size, problem.piece);
   return problem;
 }
 
@@ -81,6 +95,7 @@ Where read_where(Arguments& arguments, Size size, Piece unnamed) {
 CountProblem count_problem(Arguments& arguments) {
   auto problem = peaceful_problem<CountProblem>(arguments);
   arguments.read("method", problem.method, parsed_by(count_method_named));
+  arguments.read("by_square", problem.by_square, to_flag);
   arguments.read("variant", problem.variant, integer_from(0, 1));
   return problem;
 }
@@ -139,7 +154,7 @@ AttackRules attack_rules(Arguments& arguments) {
 }
 
 ReadOptions read_options(Arguments& arguments) {
-  ReadOptions options;
+  ReadOptions options{.knows_walls = arguments.has("wall")};
   arguments.read("size", options.size, size_up_to(longest_checked_side));
   arguments.read("first_column", options.first_column, integer_from(0, 1));
   arguments.read("lines_together", options.lines_together, to_flag);

@@ -11,7 +11,19 @@ from ._display import Progress
 from ._errors import InputError, Mismatch, Stopped
 from ._journals import audit, discard_work, merge, report, status, subtotals, survey
 from ._options import Resources, RunOptions
-from ._questions import check, check_all, count, devices, dominate, estimate, list_solutions, solve, sweep, verify
+from ._questions import (
+    check,
+    check_all,
+    count,
+    count_all,
+    devices,
+    dominate,
+    estimate,
+    list_solutions,
+    solve,
+    sweep,
+    verify,
+)
 from ._results import (
     Board,
     CheckResult,
@@ -50,6 +62,7 @@ __all__ = [
     "check",
     "check_all",
     "count",
+    "count_all",
     "devices",
     "discard_work",
     "dominate",

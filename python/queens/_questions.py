@@ -23,44 +23,64 @@ _P = ParamSpec("_P")
 def count(
     size: Size,
     *,
+    piece: str | None = None,
+    number: int | Literal["most"] | None = None,
     queens: int | None = None,
     unique: bool = False,
     torus: bool = False,
+    symmetry: Literal["half-turn", "quarter-turn"] | None = None,
     place: Squares | None = None,
     forbid: Squares | None = None,
     only: Squares | None = None,
-    method: Literal["auto", "split", "backtrack", "reference"] = "auto",
+    wall: Squares | None = None,
+    method: Literal["auto", "split", "backtrack", "cliques", "reference"] = "auto",
     variant: int = 0,
+    by_square: bool = False,
     **options: Unpack[RunOptions],
 ) -> CountResult:
-    """Count the ways to place queens so that none attacks another.
+    """Count the ways to place queens, or another `piece`, so that none attacks another.
 
-    There are as many `queens` as the shorter side by default, those of `place` included. None stands on `forbid`, or
-    outside `only`. `unique` also counts classes under rotation and reflection. `variant=1` is a second pass that shares
-    no subtotal with the first.
+    Their `number`, which `queens` also gives, is the shorter side by default, and includes those of `place`. None
+    stands on `forbid` or a `wall`, or outside `only`. `unique` also counts classes under rotation and reflection, and
+    `by_square` the solutions that use each square. `variant=1` is a second pass that shares no subtotal with the first.
 
     >>> count(8, unique=True).classes
     12
     """
-    return CountResult._of(_core.count(locals()))
+    if "all" in (number, queens):
+        raise InputError("count_all gives a result for each `number`", "number")
+    return CountResult._of(_core.count(locals())[0])
+
+
+def count_all(size: Size, **options: Any) -> list[CountResult]:
+    """The same as `count`, for each number of pieces that fits.
+
+    >>> [result.solutions for result in count_all(3, piece="rook")]
+    [1, 9, 18, 6]
+    """
+    return [*map(CountResult._of, _core.count({"size": size, "number": "all", "options": options}))]
 
 
 def list_solutions(
     size: Size,
     *,
+    piece: str | None = None,
+    number: int | None = None,
     queens: int | None = None,
     unique: bool = False,
     torus: bool = False,
+    symmetry: Literal["half-turn", "quarter-turn"] | None = None,
     place: Squares | None = None,
     forbid: Squares | None = None,
     only: Squares | None = None,
+    wall: Squares | None = None,
     limit: int | None = None,
     threads: int | None = None,
-) -> Iterator[tuple[int | None, ...]]:
+) -> Iterator[tuple[Any, ...]]:
     """Iterate over what `count` counts, in lexicographic order and constant memory.
 
-    A solution has each row's column from 0, top row first, or None for an empty row. With `unique`, only the first of
-    each class comes.
+    A solution has each row's column from 0, top row first, or None for an empty row. Where a row can hold two pieces,
+    it has names such as "Kd4" instead. With `unique`, only the first of each class comes.
 
     >>> next(list_solutions(6))
     (1, 3, 5, 0, 2, 4)
@@ -167,7 +187,7 @@ def estimate(
 
 
 def check_all(
-    position: str | Mapping[str, Any] | Iterable[int | None],
+    position: str | Mapping[str, Any] | Iterable[int | str | None],
     *,
     size: Size | None = None,
     total: bool = False,
@@ -193,7 +213,7 @@ def check_all(
     return [*map(CheckResult._of, _core.check(locals()))]
 
 
-def check(position: str | Mapping[str, Any] | Iterable[int | None], **options: Any) -> CheckResult:
+def check(position: str | Mapping[str, Any] | Iterable[int | str | None], **options: Any) -> CheckResult:
     """The same as `check_all`, for one position.
 
     >>> check([1, 3, 0, 2]).solves_queens
@@ -205,12 +225,15 @@ def check(position: str | Mapping[str, Any] | Iterable[int | None], **options: A
     return results[0]
 
 
-def _as_text(position: str | Mapping[str, Any] | Iterable[int | None]) -> str:
+def _as_text(position: str | Mapping[str, Any] | Iterable[int | str | None]) -> str:
     if isinstance(position, str):
         return position
     try:
-        fields = dict(position) if isinstance(position, Mapping) else {"queens": [*position]}
-        return json.dumps(fields, default=operator.index)
+        if isinstance(position, Mapping):
+            return json.dumps(dict(position))
+        items = [*position]
+        names = [item for item in items if isinstance(item, str)]
+        return " ".join(names) if names == items else json.dumps({"queens": items}, default=operator.index)
     except TypeError as error:
         raise InputError(f"`position` must be text, a board or a list of columns: {error}", "position") from None
 

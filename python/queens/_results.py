@@ -89,6 +89,9 @@ class CountResult(Result):
     complete: bool
     solutions: int | None
     classes: int | None
+    number: int
+    by_square: list[list[int]] | None
+    theorem: str | None
     method: str
     backend: str
     seconds: float

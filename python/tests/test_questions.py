@@ -24,6 +24,8 @@ def as_printed(value):
         (queens.count, 9, {"unique": True, "variant": 1}),
         (queens.count, 7, {"torus": True, "method": "reference"}),
         (queens.count, "5x8", {"queens": 4, "place": "b2", "forbid": "h1:h3", "only": "a1:h4"}),
+        (queens.count, 6, {"piece": "K", "number": "most", "wall": "a1,f6", "symmetry": "half-turn"}),
+        (queens.count, 6, {"piece": "amazon", "number": 3, "by_square": True}),
         (queens.solve, 8, {"seed": 5, "place": "d4", "method": "shuffle", "max_attempts": 100000}),
         (queens.dominate, 6, {"pieces": "Q2B", "bishops": "opposite", "max_safe": 4, "show": "all", "x_ray": True}),
         (queens.dominate, 5, {"piece": "N", "total": True, "attacks": True, "every_placement": True, "show": 5}),
@@ -42,7 +44,7 @@ def test_counts_are_ints():
     assert type(queens.count(8).solutions) is int
     assert queens.count(8).classes is None
     assert queens.dominate(8, queens=4, max_safe=2).by_safe == {2: 64}
-    assert queens.count((32, 32), queens=1).solutions == 1024
+    assert sum(map(sum, queens.count(8, by_square=True).by_square)) == 8 * 92
 
 
 def test_squares_and_numbers_come_in_many_forms():
@@ -50,6 +52,7 @@ def test_squares_and_numbers_come_in_many_forms():
     assert expected < 92
     for forbid in (["a8", "d4"], [(0, 0), (4, 3)], np.array([[0, 0], [4, 3]]), iter(["a8", (4, 3)])):
         assert queens.count(np.int64(8), forbid=forbid, torus=np.False_).solutions == expected
+    assert queens.count(4, forbid=".X..\n....\n....\n....\n").solutions == 1
     assert queens.count(8, only=[]).solutions == 0
     assert queens.count(8, forbid=[], place=[]).solutions == 92
 
@@ -106,6 +109,9 @@ def test_list_yields_each_solution_once_in_order():
     assert len([*queens.list(8, unique=True, limit=20)]) == 12
     assert [*queens.list(2, queens=1)] == [(0, None), (1, None), (None, 0), (None, 1)]
     assert [*queens.list(3)] == []
+    (kings,) = queens.list(3, piece="K", number=4)
+    assert kings == ("Ka3", "Kc3", "Ka1", "Kc1")
+    assert queens.check(kings, size=3).fen == "K1K/3/K1K"
 
 
 def test_an_endless_list_can_be_dropped():
@@ -138,6 +144,7 @@ def test_results_draw_themselves(program):
     cells = queens.sweep([5, 6], queens=[1, 2])
     assert best._repr_svg_() == program("dominate 8 --queens 4 --format svg")
     assert cells._repr_svg_() == program("sweep --size 5..6 --queens 1..2 --format svg")
+    assert queens.count(6, by_square=True)._repr_svg_() == program("count 6 --by-square --format svg")
     for drawn, pieces in ((best.boards[7], 4), (queens.solve(9), 9), (queens.check("Q2/3/2N"), 2)):
         assert len(ElementTree.fromstring(drawn._repr_svg_()).findall(".//{*}use")) == pieces
     assert re.search(r"^6x6 +16 ", repr(cells), re.MULTILINE)
