@@ -53,6 +53,10 @@ void add_to_arrays(const std::filesystem::path& path, std::vector<Array>& arrays
     state.unfinished = state.unfinished || unfinished;
     if (unfinished) state.seconds_left = status.seconds_left;
   }
+  // A theorem may answer the whole job.
+  const auto has_no_search = [](const auto& entry) { return recipe_from(entry.second).searches.empty(); };
+  if (contents.searches.empty() && !contents.recipes.empty() && std::ranges::all_of(contents.recipes, has_no_search))
+    state.shares[""] = 1;
   // Of two copies, the later counts.
   const auto [known, is_new] = array->shards.emplace(shard.index, state);
   if (state.done() > known->second.done()) known->second = state;

@@ -88,7 +88,8 @@ TEST_CASE_METHOD(Referee, "an audit of format 1 outlives the migration") {
 }
 
 TEST_CASE_METHOD(Referee, "the status of an array names the shards that need attention") {
-  out("for i in 0 1 2 3 4 7; do queens count 11 --shard $i/8 --journal s$i; done; queens count 5 --journal other");
+  out("for i in 0 1 2 3 4 7; do queens count 11 --shard $i/8 --journal s$i; done; queens count 6 --torus --journal "
+      "other");
   for (const char* const name : {"s3", "s4"}) {
     rewrite(name, [](Contents& contents) {
       contents.searches[0].status.state = SearchStatus::unfinished;
@@ -102,7 +103,7 @@ TEST_CASE_METHOD(Referee, "the status of an array names the shards that need att
   CHECK(parsed("queens status s?")["missing"] == json::array({5, 6}));
   const Finished mixed = run("touch s5; queens status s? other");
   CHECK(mixed.status == 2);
-  CHECK_THAT(mixed.out, Contains("2 missing") && Contains("count 5x5, 1 shard: 100.0% done"));
+  CHECK_THAT(mixed.out, Contains("2 missing") && Contains("count, 1 shard: 100.0% done"));
   CHECK_THAT(mixed.err, Contains("s5 is empty"));
 }
 
