@@ -35,8 +35,8 @@ Counts joined(const Tiles& tiles, size_t lists, const ListKey& probing, Counting
   const size_t groups = tiles.groups / lists;
   PlanePool pool;
   const Plane plane = pool.zeros(size_t{tiles.groups} * pitch);
-  std::vector<u32*> starts;
-  for (size_t list = 0; list < lists; ++list) starts.push_back(plane.get() + list * groups * pitch);
+  std::vector<u32*> starts(lists);
+  for (size_t list = 0; list < lists; ++list) starts[list] = plane.get() + list * groups * pitch;
   JoinScratch scratch;
   const Probes probes(probing, counting);
   std::vector<Probing> probings{{&probes, probing.groups, offset, starts, pitch}};

@@ -78,6 +78,7 @@ Batch::Batch(const Numbering& numbering, std::span<const Part> parts, const std:
 
   // The map has them by stack.
   std::vector<Placed*> ordered;
+  ordered.reserve(found.size());
   for (auto& [key, placed] : found) ordered.push_back(&placed);
   if (order == JoinOrder::by_turn) std::ranges::stable_sort(ordered, {}, &Placed::when);
   std::vector<size_t> join_of(uses.size());
@@ -104,6 +105,7 @@ std::vector<std::vector<Part>> gather(const Numbering& numbering, std::span<cons
     groups[{numbering.batch(part.unit).first, part.index, layer.batch_key(run, index)}].push_back(part);
   }
   std::vector<std::vector<Part>> batches;
+  batches.reserve(groups.size());
   for (auto& [key, group] : groups) batches.push_back(std::move(group));
   return batches;
 }

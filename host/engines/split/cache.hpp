@@ -45,7 +45,7 @@ class Cache {
   // Builds the value unless it is kept or in use. If another thread is building it, this calls meanwhile() once and
   // then waits. Throws Cancelled.
   template <class Build, class Meanwhile>
-  Pointer get(const Key& key, Build build, const Control& control, Meanwhile meanwhile) {
+  Pointer get(const Key& key, Build build, const Control& control, const Meanwhile& meanwhile) {
     if (Pointer value = try_get(key, build)) return value;
     meanwhile();
     for (;;) {

@@ -87,7 +87,7 @@ struct SieveList {
 };
 
 // Makes the bit rows of the `wanted` diagonals.
-HWY_NOINLINE HWY_FLATTEN void transpose_windows(SieveList& list, u32 wanted, Buffer<TileRow>& room) {
+HWY_FLATTEN inline void transpose_windows(SieveList& list, u32 wanted, Buffer<TileRow>& room) {
   list.pitch = list.rows() | 1;  // odd, to spread the rows over the cache
   TileRow* const avoids = room.make_room(32 * list.pitch);
   list.avoids = avoids;

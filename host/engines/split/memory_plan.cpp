@@ -82,7 +82,7 @@ MemoryPlan::MemoryPlan(const Layer& layer, u64 memory, int threads) {
   for (int colour = 0; colour < 2 && scheme.turns(); ++colour) {
     const u32 groups = layer.block_size(colour) + max_quarter_side;
     const double fit =
-        std::min<double>(longest / (groups * group_length(scheme, colour, colour)), most_stack_groups / groups);
+        std::min<double>(longest / (groups * group_length(scheme, colour, colour)), 1.0 * most_stack_groups / groups);
     stackings[colour] = {static_cast<u32>(std::clamp<double>(fit, 1, scheme.width(Role::a))), true};
   }
 

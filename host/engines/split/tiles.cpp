@@ -161,6 +161,7 @@ void Tiles::add(std::span<const DiagonalSet> placements, std::span<const u16> gr
                 const Control& control) {
   const std::vector<TilePlan> plan = plan_tiles(placements, use, control);
   std::vector<Planned> order;
+  order.reserve(plan.size());
   for (const TilePlan& tile : plan) order.push_back({tile.shared, static_cast<u32>(order.size())});
   sieved |= SieveTree(order, use).schedule(steps);
 
