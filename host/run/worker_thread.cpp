@@ -11,6 +11,18 @@ namespace {
 // How often a waiting thread looks for what the queue does not announce: a failed card, or a chunk to help with.
 constexpr Seconds waiting_poll(0.005);
 
+// About this share of the parts, without cutting any that a worker does together.
+std::vector<Part> last_batches(const Search& search, std::span<const Part> parts, double share) {
+  const auto batch_of = [&](Part part) { return Part{search.batch(part.unit).first, part.index}; };
+  std::vector<Part> batches(parts.size());
+  std::ranges::transform(parts, batches.begin(), batch_of);
+  std::ranges::sort(batches);
+  const auto skipped = static_cast<std::size_t>(std::max(0.0, 1 - share) * static_cast<double>(parts.size() - 1));
+  std::vector<Part> last;
+  std::ranges::copy_if(parts, std::back_inserter(last), [&](Part part) { return batch_of(part) >= batches[skipped]; });
+  return last;
+}
+
 }  // namespace
 
 WorkerThread::WorkerThread(PoolState& pool, std::size_t member, Card* card, std::string source)
@@ -91,8 +103,7 @@ void WorkerThread::examine_card(double seconds) {
   }
   if (!card_->tuning_is_due(seconds, pool_.queue.cost_to_come() / pool_.workload.rate())) return;
   constexpr double sample_seconds = 0.25;
-  const auto count = static_cast<std::size_t>(static_cast<double>(parts.size()) * sample_seconds / seconds);
-  card_->tune(*worker_, parts.last(std::clamp<std::size_t>(count, 1, parts.size())), bound(),
+  card_->tune(*worker_, last_batches(pool_.search, parts, sample_seconds / seconds), bound(),
               [&] { return stopped(); });
 }
 
