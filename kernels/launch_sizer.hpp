@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 
 namespace queens::gpu {
@@ -14,7 +15,12 @@ class LaunchSizer {
 
   std::uint64_t size() const { return static_cast<std::uint64_t>(size_); }
 
-  void record(std::uint64_t work, double seconds) {
+  // `launch` does that much work, and waits for it.
+  template <class Launch>
+  void time(std::uint64_t work, const Launch& launch) {
+    const auto start = std::chrono::steady_clock::now();
+    launch();
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     constexpr double aim = 0.1;  // seconds, beside which the end of a launch wastes little
     const double fitting = static_cast<double>(work) * std::min(16.0, aim / std::max(seconds, 1e-9));
     // A launch that was not full, and was short, says nothing against the size.

@@ -4,7 +4,6 @@
 #include <map>
 #include <utility>
 
-#include "host/search/stopwatch.hpp"
 #include "kernels/buffer.cuh"
 #include "kernels/launch_sizer.hpp"
 #include "kernels/split_join.cuh"
@@ -169,10 +168,10 @@ void DeviceCounter::State::launch(const JoinShape& shape, JoinLaunch arguments, 
     poll();
     const u32 left = blocks - arguments.first_block;
     const auto count = static_cast<u32>(divide_up<u64>(left, divide_up<u64>(left, sizer.size())));
-    const Stopwatch spent;
-    gpu::launch(kernel.function, {count, shape.threads, shared_bytes}, arguments);
-    gpu::wait();
-    sizer.record(count, spent.seconds());
+    sizer.time(count, [&] {
+      gpu::launch(kernel.function, {count, shape.threads, shared_bytes}, arguments);
+      gpu::wait();
+    });
     arguments.first_block += count;
   }
 }

@@ -1,6 +1,5 @@
 #include "host/engines/backtrack/worker_gpu.hpp"
 
-#include "host/search/stopwatch.hpp"
 #include "kernels/backtrack.hpp"
 #include "kernels/launch_sizer.hpp"
 
@@ -74,9 +73,8 @@ class GpuWorker final : public Worker {
   }
 
   void launch() {
-    const Stopwatch spent;
-    const std::vector<u64> sums = backtracker_.count(batch_);
-    launch_nodes_.record(static_cast<u64>(nodes_), spent.seconds());
+    std::vector<u64> sums;
+    launch_nodes_.time(static_cast<u64>(nodes_), [&] { sums = backtracker_.count(batch_); });
     for (std::size_t i = 0; i < sums.size(); ++i) totals_[owners_[i].part] += Count{sums[i]} * owners_[i].weight;
     clear();
   }
