@@ -1,6 +1,7 @@
 #include "host/run/worker_thread.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include "host/run/recompute.hpp"
@@ -107,9 +108,9 @@ void WorkerThread::examine_card(double seconds) {
               [&] { return stopped(); });
 }
 
-// A core that is kept back still works now and then, so that its rate stays known.
+// A core that is kept back still works now and then, until a long chunk has settled its rate.
 void WorkerThread::rest(double worked_seconds) const {
-  const double longest = 30 * worked_seconds;
+  const double longest = worked_seconds < Workload::long_chunk_seconds ? 30 * worked_seconds : HUGE_VAL;
   for (const Stopwatch rested; pool_.workload.kept_back(member_) && !stopped() && rested.seconds() < longest;) {
     std::this_thread::sleep_for(waiting_poll);
   }

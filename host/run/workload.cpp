@@ -67,7 +67,9 @@ bool Workload::kept_back(std::size_t member) const {
   if (!mixed_) return false;
   const std::scoped_lock lock(mutex_);
   // Even if the cards had no use for the cores, a run would then lose a fifth of its speed at most.
-  return members_[member].may_be_kept_back && rate_of(true) > 4 * feeding_cores_ * members_[member].rate();
+  const Member& own = members_[member];
+  if (own.seconds >= long_chunk_seconds && rate_of(true) > 4 * rate_of(false)) return true;
+  return own.may_be_kept_back && rate_of(true) > 4 * feeding_cores_ * own.rate();
 }
 
 Assignment Workload::help(std::size_t member, const ChunkRequest& request) {

@@ -19,6 +19,9 @@ struct Assignment {
 
 class Workload {
  public:
+  // A core that spends this long on a chunk holds memory for work that fast cards have long left behind.
+  static constexpr double long_chunk_seconds = 5;
+
   explicit Workload(const Allocation& allocation);
 
   bool mixed() const { return mixed_; }
@@ -33,7 +36,7 @@ class Workload {
   double request() const;
   // How many workers like this one the pool is worth.
   double rivals(std::size_t member) const;
-  // Whether this worker's core would do more for the search by planning for the cards and checking them.
+  // Whether this worker's core would do more for the search by planning for the cards, or by keeping out of their way.
   bool kept_back(std::size_t member) const;
   // For an idle worker: parts that a slower kind of device is still busy with, if there are any.
   Assignment help(std::size_t member, const ChunkRequest& request);

@@ -151,6 +151,8 @@ TEST_CASE("cores are kept back only for cards that are measured to be worth it")
   CHECK(workload.rivals(0) == 5);
   workload.record(0, 1000, 1);
   CHECK(kept_back() == 5);
+  workload.record(8, 60, 60);
+  CHECK(kept_back() == 6);
   workload.leave(0);
   CHECK(kept_back() == 0);
 }
