@@ -94,7 +94,9 @@ class LinesSearch final : public Search {
     return make_worker(task_, make_gpu_frontier(task_.board, device));
   }
   std::unique_ptr<Search> trial() const override {
-    return std::make_unique<LinesSearch>(Problem{{6, 6}, 3}, Goal{}, Division{4, 4}, Proving{});
+    // Wide boards have a kernel of their own.
+    const Problem small = task_.board.is_narrow() ? Problem{{6, 6}, 3} : Problem{{2, 64}, 2};
+    return std::make_unique<LinesSearch>(small, Goal{}, Division{4, 4}, Proving{});
   }
   std::unique_ptr<Worker> audit_worker() override { return make_audit_worker(task_); }
 

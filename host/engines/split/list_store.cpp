@@ -49,7 +49,8 @@ bool ListStore::make_room(const RunLists& lists) {
   return true;
 }
 
-ListStore::Visit::Visit(ListStore& store, Hold& hold, std::span<const Part> parts, const Control& control)
+ListStore::Visit::Visit(ListStore& store, Hold& hold, std::span<const Part> parts, const Control& control,
+                        Buffers buffers)
     : store_(store),
       hold_(hold),
       parts_(parts),
@@ -57,7 +58,7 @@ ListStore::Visit::Visit(ListStore& store, Hold& hold, std::span<const Part> part
       unit_(store.numbering_.locate(parts[0].unit)),
       share_(store.shares_.at(&unit_.layer)),
       lone_(parts.size() == 1 && layer().scheme().turns()) {
-  permit_.emplace(share_.workers, control);
+  if (buffers == Buffers::on_host) permit_.emplace(share_.workers, control);
   const u64 first = store.numbering_.batch(parts[0].unit).first;
   hold.probes_ = store.probes_.get({&layer(), plan().probes_last ? 0 : first}, share_.probe_budget);
   if (lone_ || control.only_timing()) {

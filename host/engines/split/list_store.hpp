@@ -70,8 +70,12 @@ class ListStore::Hold {
 // Everything here throws Cancelled, and may be called from several threads.
 class ListStore::Visit {
  public:
+  // A worker whose planes are on a card need not wait for its turn among the others.
+  enum class Buffers { on_host, on_card };
+
   // Waits until there is the memory for these parts, which are one of gather()'s groups.
-  Visit(ListStore& store, Hold& hold, std::span<const Part> parts, const Control& control);
+  Visit(ListStore& store, Hold& hold, std::span<const Part> parts, const Control& control,
+        Buffers buffers = Buffers::on_host);
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
   ~Visit();
