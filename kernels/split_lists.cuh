@@ -30,18 +30,20 @@ constexpr u32 tail_order(u32 number) {
 }
 
 // The orders that give `queen` of the tail its column number `column`.
-template <int queen, int column>
-inline constexpr u32 orders_with = [] {
+constexpr u32 find_orders_with(u32 queen, u32 column) {
   u32 orders = 0;
   for (u32 number = 0; number < tail_orders; ++number)
     orders |= u32{(tail_order(number) >> 4 * queen & 15) == column} << number;
   return orders;
-}();
+}
+template <int queen, int column>
+inline constexpr u32 orders_with = find_orders_with(queen, column);
 
+// Calls step<i>() for each. With i as an argument of type auto, nvcc 12.0 crashes.
 template <int end, int begin = 0, class Step>
 __device__ void for_each_constant(const Step& step) {
   if constexpr (begin < end) {
-    step(std::integral_constant<int, begin>());
+    step.template operator()<begin>();
     for_each_constant<end, begin + 1>(step);
   }
 }
@@ -63,7 +65,7 @@ struct Prefix {
   bool peaceful = true;
 
   __device__ Prefix(const QuarterRows& rows, ColumnCode columns, u32 number) : unused(columns) {
-    for_each_constant<max_quarter_queens - tail_queens>([&](auto step) {
+    for_each_constant<max_quarter_queens - tail_queens>([&]<int step>() {
       constexpr int left = max_quarter_queens - step;
       constexpr u32 later = prefixes_of(left - 1);
       const int queen = rows.queens - left;
@@ -80,7 +82,7 @@ struct Prefix {
   __device__ u32 completions(const QuarterRows& rows, int first) const {
     const auto column = [&](int number) { return static_cast<int>(unused >> 4 * number & 15); };
     u32 ruled_out = 0;
-    for_each_constant<tail_queens>([&](auto queen) {
+    for_each_constant<tail_queens>([&]<int queen>() {
       if (first + queen >= rows.queens) {
         ruled_out |= ~orders_with<queen, queen>;
         return;
@@ -88,11 +90,11 @@ struct Prefix {
       const int row = rows.row[first + queen];
       const u32 closed = attacked_columns(diagonals, row) | ~u32{rows.allowed[first + queen]};
       for_each_constant<tail_queens>(
-          [&](auto own) { ruled_out |= (closed >> column(own) & 1) != 0 ? orders_with<queen, own> : 0; });
-      for_each_constant<queen>([&](auto earlier) {
+          [&]<int own>() { ruled_out |= (closed >> column(own) & 1) != 0 ? orders_with<queen, own> : 0; });
+      for_each_constant<queen>([&]<int earlier>() {
         const int distance = row - rows.row[first + earlier];
-        for_each_constant<tail_queens>([&](auto right) {
-          for_each_constant<right>([&](auto left) {
+        for_each_constant<tail_queens>([&]<int right>() {
+          for_each_constant<right>([&]<int left>() {
             constexpr u32 facing = (orders_with<queen, left> & orders_with<earlier, right>) |
                                    (orders_with<queen, right> & orders_with<earlier, left>);
             ruled_out |= column(right) - column(left) == distance ? facing : 0;
