@@ -13,7 +13,7 @@ Estimate estimate_on_devices(JobState& job, Search& search, const Outline& outli
     const bool mixed = allocation.mixed();
     if (mixed) std::erase(allocation.members, std::nullopt);
     try {
-      const Estimate first = sample_time(search, outline, costs, allocation, seconds, poll);
+      Estimate first = sample_time(search, outline, costs, allocation, seconds, poll);
       const Allocation cores = job.hardware.cpu_allocation();
       const bool cores_matter = 8 * first.seconds > outline.cpu_seconds / static_cast<double>(cores.members.size());
       if (!mixed || !cores_matter) return first;

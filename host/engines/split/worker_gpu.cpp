@@ -202,6 +202,7 @@ class GpuWorker final : public Worker {
     double host_seconds = 0;
     for (int colour = 0; colour < 2; ++colour) {
       std::vector<double> cells;
+      cells.reserve(stacks.size());
       for (const StackJoins& joins : stacks) cells.push_back(joins.joins[0]->colour == colour ? joins.cells() : 0);
       const double all_cells = std::accumulate(cells.begin(), cells.end(), 0.0);
       if (all_cells == 0) continue;
