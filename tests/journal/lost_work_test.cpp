@@ -144,7 +144,7 @@ TEST_CASE_METHOD(Home, "merge takes more journals than there are descriptors") {
 
 TEST_CASE("output says what it is of, and what it leaves out") {
   CHECK_THAT(shell("queens count 6 --place b6 --forbid a1,a2 --only a1:f6 --format csv").out,
-             Contains("seconds,place,forbid,only,wall,cover\n") && Contains(",b6,a2 a1,a6 b6 "));
+             Contains("seconds,place,forbid,only,wall,cover,piece,symmetry\n") && Contains(",b6,a2 a1,a6 b6 "));
   CHECK_THAT(shell("queens dominate 4 --piece R --forbid a1 --format csv").out, Contains(",R,,a1,,,\n"));
   CHECK_THAT(shell("queens dominate 8 --format fen --quiet").err, Contains("3 of 638"));
   CHECK(shell("queens dominate 8 --format fen --show 1 --quiet").err.empty());
