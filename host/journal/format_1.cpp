@@ -43,6 +43,7 @@ const Migration::Planned& Migration::planned(const Question& question, const Pol
 // Each with the label of its first search.
 std::vector<std::pair<Question, std::string>> Migration::labelled_questions() const {
   std::vector<std::pair<Question, std::string>> all;
+  all.reserve(counts_.size() + dominations_.size());
   for (std::size_t at = 0; at < counts_.size(); ++at) all.emplace_back(Question{at}, puzzle_of(counts_[at]).label());
   for (std::size_t at = 0; at < dominations_.size(); ++at) {
     const DominateProblem& asked = dominations_[at];

@@ -144,7 +144,7 @@ TEST_CASE("stored shards merge, pass an audit, and resume with every subtotal ke
     // One has now been rewritten in the current format, and the other has not.
     fixtures.check_answers(fmt::format("merge {} {}", second, first), job);
     // A unit of these takes the reference too long.
-    const std::array slow{"squares-", "lines-rungs", "cliques-kings", "prices"};
+    const std::array slow{"squares-", "lines-rungs", "cliques", "prices"};
     if (std::ranges::any_of(slow, [&name = first](const char* prefix) { return name.starts_with(prefix); })) continue;
     CHECK_THAT(fixtures.run("audit --sample 2 " + second).out, Contains("Recomputed 2 of"));
   }

@@ -173,10 +173,14 @@ Division divide(const CountProblem& problem, Symmetry symmetry, const Tuning& tu
   // Workers share nothing that they remember, so more parts would only have them all count the same.
   double parts = estimate_nodes(graph, tuning) / tuning.nodes_per_part;
   if (remembering_pays(problem)) parts = std::min(parts, radix / 2);
-  for (double units = radix; parts > 1 && units <= tuning.most_units; units *= radix, parts /= radix / 2)
-    ++division.unit_digits;
-  for (double each = radix; parts > 1 && each <= tuning.most_parts; each *= radix, parts /= radix / 2)
-    ++division.part_digits;
+  // About half of a digit's values lead anywhere.
+  const auto digits_within = [&](double most) {
+    int digits = 0;
+    for (; parts > 1 && static_cast<double>(power(division.radix, digits + 1)) <= most; ++digits) parts /= radix / 2;
+    return digits;
+  };
+  division.unit_digits = digits_within(tuning.most_units);
+  division.part_digits = digits_within(tuning.most_parts);
   return division;
 }
 
