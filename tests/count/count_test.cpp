@@ -142,9 +142,9 @@ TEST_CASE("Q(29) is compared with its one reported count, and never refused") {
   const Count reported = (Count{1} << 64) + 10452175870118606712U;
   REQUIRE(to_string(reported) == "28898919943828158328");
   CHECK_NOTHROW(check_published(plain, Quantity::solutions, reported + 8));
-  CHECK_THAT(remark_on_solutions(plain, reported), Catch::StartsWith("this agrees"));
+  CHECK_THAT(remark_on_solutions(plain, reported), Catch::Matchers::StartsWith("this agrees"));
   CHECK_THAT(remark_on_solutions(plain, reported + 8),
-             Catch::Contains("differs") && Catch::Contains("28898919943828158328"));
+             Catch::Matchers::Contains("differs") && Catch::Matchers::Contains("28898919943828158328"));
   CHECK(remark_on_solutions({{29, 29}, 3, false, {}}, reported).empty());
   CHECK(remark_on_solutions({{28, 28}, {}, false, {}}, reported).empty());
 }
