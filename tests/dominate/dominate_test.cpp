@@ -73,7 +73,7 @@ TEST_CASE("every method agrees with brute force on random problems", "[arithmeti
   }
 }
 
-TEST_CASE("the fewest pieces agree with brute force on random problems") {
+TEST_CASE("the fewest pieces agree with brute force on random problems", "[arithmetic]") {
   RandomProblems problems(2);
   for (int round = 0; round < 80;) {
     DominateProblem problem = problems.next(1e9);
@@ -178,7 +178,7 @@ TEST_CASE("an audit agrees with sampled parts of larger searches, on every SIMD 
   });
 }
 
-TEST_CASE("known answers for queens") {
+TEST_CASE("known answers for queens", "[arithmetic]") {
   DominateProblem four = on(8, "QQQQ");
   four.show = show_all;
   four.quadrants = GENERATE(false, true);
@@ -193,14 +193,14 @@ TEST_CASE("known answers for queens") {
   CHECK(finished_by(Piece::rook) == 1);
 }
 
-TEST_CASE("known answers on boards of several words") {
+TEST_CASE("known answers on boards of several words", "[arithmetic]") {
   CHECK(figures(by_method(on(12, "QQQQQ"), squares)) == "5 leave 10: 56/7");
   CHECK(figures(by_method(on(20, "QQQQQ"), squares)) == "5 leave 108: 40/5");
   CHECK(figures(by_method(on(32, "QQQQ"), squares)) == "4 leave 584: 10/2");
   CHECK(figures(dominate(on(12))) == "6 leave 0: 8/1");
 }
 
-TEST_CASE("known answers for mixed pieces and rules") {
+TEST_CASE("known answers for mixed pieces and rules", "[arithmetic]") {
   const auto with = [](DominateProblem problem, auto change) {
     change(problem);
     return figures(dominate(problem));

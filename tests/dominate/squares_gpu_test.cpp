@@ -6,7 +6,7 @@
 namespace queens::test {
 namespace {
 
-TEST_CASE("the squares kernels agree with the CPU on random problems", "[gpu]") {
+TEST_CASE("the squares kernels agree with the CPU on random problems", "[gpu][arithmetic]") {
   RandomProblems problems(3);
   for (int round = 0; round < 80; ++round) {
     const DominateProblem problem = problems.next(round % 10 == 0 ? 200'000 : 10'000);

@@ -52,7 +52,7 @@ const std::vector<Family>& families() {
 
 }  // namespace
 
-TEST_CASE_METHOD(FaultyCard, "a card may die at any call") {
+TEST_CASE_METHOD(FaultyCard, "a card may die at any call", "[arithmetic]") {
   const Family family = GENERATE(from_range(families()));
   const int cards = GENERATE(1, 2);
   harness::machine().devices = cards;

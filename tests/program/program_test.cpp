@@ -40,7 +40,7 @@ TEST_CASE("help is a command too, and fits 80 columns") {
   // The commands are the words that start the indented lines.
   const std::string each =
       shell("for c in $(queens help | sed -n 's/^  \\([a-z]*\\) .*/\\1/p'); do queens help $c; done").out;
-  CHECK(has(each, "Usage: queens sweep"));
+  CHECK(has(each, "queens sweep [OPTIONS]"));
   std::istringstream lines(all + each);
   for (std::string line; std::getline(lines, line);) {
     CAPTURE(line);
