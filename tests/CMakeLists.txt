@@ -16,9 +16,9 @@ if(queens_with_gpu)
 endif()
 
 # Sanitizers slow a test ten to thirty times. They leave out those that only repeat other tests' code at length, and
-# TSan also those that are about arithmetic and not threads.
+# TSan also those that are about arithmetic or kernels and not threads.
 if(QUEENS_SANITIZE MATCHES thread)
-  set(left_out ~[slow]~[arithmetic])
+  set(left_out ~[slow]~[arithmetic]~[gpu])
 elseif(QUEENS_SANITIZE)
   set(left_out ~[slow])
 endif()
@@ -30,7 +30,7 @@ if(NOT queens_with_gpu)
   list(REMOVE_ITEM folders harness)
 endif()
 if(QUEENS_SANITIZE MATCHES thread)
-  list(REMOVE_ITEM folders board check program)
+  list(REMOVE_ITEM folders board check dominate harness program)
 endif()
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)

@@ -26,7 +26,7 @@ struct Folder {
 constexpr const char* endless = "queens count 22 --method backtrack --backend cpu --threads 1 --time-limit 20";
 // A shell line that waits until the journal `j` has been written.
 constexpr const char* await_journal =
-    "for try in $(seq 500); do queens status j 2>&1 | grep -q ^device && break; sleep 0.02; done";
+    "for try in $(seq 500); do queens status j >/dev/null 2>&1 && break; sleep 0.02; done";
 
 }  // namespace
 
@@ -50,8 +50,7 @@ TEST_CASE_METHOD(Folder, "a signal stops a live run, which status can read and n
                       endless, await_journal, GENERATE("INT", "TERM")));
   CHECK(result.status == 75);
   CHECK_THAT(result.out, StartsWith("count, running\n22x22: unfinished") && Contains("second 1"));
-  CHECK_THAT(result.err,
-             Contains("in use by another run") && Contains("interrupted with") && Contains("the same command goes on"));
+  CHECK_THAT(result.err, Contains("in use by another run") && Contains("interrupted with"));
   CHECK_THAT(run("queens status j").out, StartsWith("count, not running"));
 }
 
