@@ -93,8 +93,10 @@ def steps(program: str) -> str:
 def squares(program: str) -> str:
     """host/engines/squares/division.hpp: nanoseconds a node = node_cost + area x words / words_per_nanosecond."""
     rows = []
-    for side, queens, safe in [(10, 6, 0), (14, 6, 12), (18, 6, 58), (24, 5, 210)]:
-        seconds, _, division = run(program, f"dominate {side} --queens {queens} --max-safe {safe} --method squares")
+    # Each has over a million nodes: a smaller search times its planning instead.
+    for side, queens, safe in [(10, 7, 0), (12, 7, 0), (14, 7, 2), (18, 7, 30), (21, 7, 75), (24, 7, 130)]:
+        search = f"dominate {side} --queens {queens} --max-safe {safe} --method squares --show 0"
+        seconds, _, division = run(program, search)
         rows.append([1, side * side * math.ceil(side * side / 64), 1e9 * seconds / division["nodes"]])
     node_cost, per_word = least_squares(rows)
     return f"node_cost = {node_cost:.0f}, words_per_nanosecond = {1 / per_word:.0f}"
