@@ -35,14 +35,15 @@ Counts joined(const Tiles& tiles, size_t lists, const ListKey& probing, Counting
   const size_t groups = tiles.groups / lists;
   PlanePool pool;
   const Plane plane = pool.zeros(size_t{tiles.groups} * pitch);
-  std::vector<u32*> starts(lists);
+  const ShortList<u32*, max_quarter_side> unwanted(lists, nullptr);
+  auto starts = unwanted;
   for (size_t list = 0; list < lists; ++list) starts[list] = plane.get() + list * groups * pitch;
   JoinScratch scratch;
   const Probes probes(probing, counting);
   std::vector<Probing> probings{{&probes, probing.groups, offset, starts, pitch}};
   // In the second place, its groups start in the middle of a block.
   if (counting == Counting::by_planes)
-    probings.insert(probings.begin(), {&probes, divide_up(probing.groups, 3U), {}, std::vector<u32*>(lists), pitch});
+    probings.insert(probings.begin(), {&probes, divide_up(probing.groups, 3U), {}, unwanted, pitch});
   run_join(tiles, probings, scratch, Never());
   Counts counts(lists);
   for (size_t group = 0; group < tiles.groups; ++group)
@@ -128,10 +129,11 @@ TEST_CASE("products pass 64 bits exactly, and a count that would wrap is refused
     for (const Plane& plane : planes) plane.get()[3] = 0xffffffff;
     Multiplier multiplier;
     Count total = 0;
-    multiplier.add(planes, {7}, total, columns);
+    multiplier.add(planes[0], {&planes[1], 1}, {7}, total, columns);
     multiplier.flush(columns);
     CHECK(total == Count{0xffffffff} * 0xffffffff * 7000);
-    CHECK_THROWS_AS(pool.sum(planes, 16), std::overflow_error);
+    multiplier.add(planes[0], planes, {7}, total, columns);
+    CHECK_THROWS_AS(multiplier.flush(columns), std::overflow_error);
 
     Family family{16, 5, {0b11111}};
     family.allowed.fill(0xffff);
@@ -140,7 +142,8 @@ TEST_CASE("products pass 64 bits exactly, and a count that would wrap is refused
     const Plane nearly_full = pool.zeros(16);
     nearly_full.get()[0] = 0x7fffff00;
     const Probes probes(key, counting);
-    const Probing probing{&probes, 1, {31, 31}, {nullptr, nearly_full.get(), nullptr}, 16};
+    Probing probing{&probes, 1, {31, 31}, {3, nullptr}, 16};
+    probing.counts[1] = nearly_full.get();
     JoinScratch scratch;
     CHECK_THROWS_AS(run_join(tiles, {&probing, 1}, scratch, Never()), std::overflow_error);
   });

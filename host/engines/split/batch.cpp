@@ -9,7 +9,13 @@
 namespace queens::split {
 namespace {
 
-// Finds the stack and the join that a shape belongs to.
+// Where a shape is joined.
+struct Placing {
+  std::span<const LineSet> stack;
+  size_t at;  // in the stack
+  int shift;
+};
+
 class Stacker {
  public:
   Stacker(LineSet rows, int width, Stacking stacking) : stacking_(stacking) {
@@ -19,10 +25,8 @@ class Stacker {
                                 [](LineSet turned) { return (turned & 1) != 0; });
   }
 
-  // Returns the join without its planes, and the shape's place in its stack.
-  std::pair<Batch::Join, size_t> place(int colour, const Shape& shape) const {
-    if (stacking_.height == 1 || shape.tiled == 0 || shape.probing == 0)
-      return {{colour, {shape.tiled}, shape.probing, shape.shift}, 0};
+  Placing place(const Shape& shape) const {
+    if (stacking_.height == 1 || shape.tiled == 0 || shape.probing == 0) return {{&shape.tiled, 1}, 0, shape.shift};
     // Where the probing rows come first, the tiled rows move down instead, and are then another turn.
     const int moved = std::max(0, -1 - shape.shift);
     const std::vector<LineSet>& turns = shape.shift < 0 && stacking_.repeats ? all_ : moved > 0 ? others_ : holding_;
@@ -30,8 +34,7 @@ class Stacker {
     QUEENS_ASSERT(at < turns.size());
     const size_t height = divide_up(turns.size(), divide_up<size_t>(turns.size(), stacking_.height));
     const size_t first = at / height * height;
-    const auto stack = std::span(turns).subspan(first, std::min(height, turns.size() - first));
-    return {{colour, {stack.begin(), stack.end()}, shape.probing, shape.shift + moved}, at - first};
+    return {std::span(turns).subspan(first, std::min(height, turns.size() - first)), at - first, shape.shift + moved};
   }
 
  private:
@@ -52,12 +55,16 @@ Batch::Batch(const Numbering& numbering, std::span<const Part> parts, const std:
     Join join;
     int when;
   };
-  std::map<std::tuple<int, std::vector<LineSet>, LineSet, int>, Placed> found;
+  // A stack is known by its ends and its height, since it is a stretch of the turns, or of those of one kind.
+  std::map<std::tuple<int, LineSet, LineSet, size_t, LineSet, int>, Placed> found;
   const auto use_plane = [&](int colour, const Shape& shape) {
-    const auto [join, at] = stackers[colour].place(colour, shape);
-    Placed& placed = found.try_emplace({colour, join.tiled, join.probing, join.shift}, join, shape.when).first->second;
+    const auto [stack, at, shift] = stackers[colour].place(shape);
+    const auto [entry, fresh] =
+        found.try_emplace({colour, stack.front(), stack.back(), stack.size(), shape.probing, shift});
+    Placed& placed = entry->second;
+    if (fresh) placed = {{colour, StackRows(stack), shape.probing, shift, {stack.size(), -1}}, shape.when};
+    QUEENS_ASSERT(placed.join.tiled[at] == stack[at]);
     placed.when = std::min(placed.when, shape.when);
-    placed.join.planes.resize(join.tiled.size(), -1);
     int& plane = placed.join.planes[at];
     if (plane < 0) {
       plane = static_cast<int>(uses.size());
@@ -66,13 +73,15 @@ Batch::Batch(const Numbering& numbering, std::span<const Part> parts, const std:
     ++uses[plane];
     return plane;
   };
+  std::vector<Product> unordered;
   for (size_t part = 0; part < parts.size(); ++part) {
     const Rows rows = layer.rows(run, first_index + static_cast<u32>(parts[part].unit - parts[0].unit));
+    unordered.reserve(parts.size() * rows.terms.size());
     for (const Term& term : rows.terms) {
-      Product product{part, use_plane(0, rows.shapes[0][term.shape]), {}, term.weights};
+      Product& product =
+          unordered.emplace_back(Product{part, use_plane(0, rows.shapes[0][term.shape]), {}, term.weights});
       for (u32 rest = term.partners; rest != 0; rest &= rest - 1)
         product.partners.push_back(use_plane(1, rows.shapes[1][lowest_index(rest)]));
-      products.push_back(std::move(product));
     }
   }
 
@@ -81,21 +90,28 @@ Batch::Batch(const Numbering& numbering, std::span<const Part> parts, const std:
   ordered.reserve(found.size());
   for (auto& [key, placed] : found) ordered.push_back(&placed);
   if (order == JoinOrder::by_turn) std::ranges::stable_sort(ordered, {}, &Placed::when);
+  joins.reserve(ordered.size());
   std::vector<size_t> join_of(uses.size());
   for (Placed* const placed : ordered) {
     for (const int plane : placed->join.planes) {
       if (plane >= 0) join_of[plane] = joins.size();
     }
-    joins.push_back(std::move(placed->join));
+    joins.push_back(placed->join);
   }
-  const auto ready_after = [&](const Product& product) {
+  std::vector<std::pair<size_t, const Product*>> ready;  // after which join
+  ready.reserve(unordered.size());
+  for (const Product& product : unordered) {
     size_t last = join_of[product.plane];
     for (const int partner : product.partners) last = std::max(last, join_of[partner]);
-    return last;
-  };
-  std::ranges::stable_sort(products, {}, ready_after);
-  for (size_t join = 0; join < joins.size(); ++join)
-    joins[join].products = std::ranges::upper_bound(products, join, {}, ready_after) - products.begin();
+    ready.emplace_back(last, &product);
+  }
+  std::ranges::sort(ready);
+  products.reserve(ready.size());
+  for (size_t join = 0; join < joins.size(); ++join) {
+    while (products.size() < ready.size() && ready[products.size()].first == join)
+      products.push_back(*ready[products.size()].second);
+    joins[join].products = products.size();
+  }
 }
 
 std::vector<std::vector<Part>> gather(const Numbering& numbering, std::span<const Part> parts) {

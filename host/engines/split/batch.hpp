@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/engines/split/numbering.hpp"
+#include "host/engines/split/short_list.hpp"
 
 namespace queens::split {
 
@@ -24,20 +25,23 @@ enum class JoinOrder {
   by_stack,  // which needs one stack at a time
 };
 
+// The rows of each list of a stack.
+using StackRows = ShortList<LineSet, max_quarter_side>;
+
 struct Batch {
   struct Join {
     int colour = 0;
-    std::vector<LineSet> tiled;  // the stack's rows
+    StackRows tiled;
     LineSet probing = 0;
-    int shift = 0;            // as in Shape
-    std::vector<int> planes;  // the one that each of the stack's rows fills, or -1
-    size_t products = 0;      // how many are ready once this join is done
+    int shift = 0;                            // as in Shape
+    ShortList<int, max_quarter_side> planes;  // the one that each of the stack's rows fills, or -1
+    size_t products = 0;                      // how many are ready once this join is done
   };
   // A term of one part. Its planes' counts are multiplied out over the part's cells.
   struct Product {
     size_t part = 0;
-    int plane = 0;              // of colour 0
-    std::vector<int> partners;  // planes of colour 1, to be added up
+    int plane = 0;                                    // of colour 0
+    ShortList<int, 2 * max_quarter_queens> partners;  // planes of colour 1, to be added up
     std::array<u32, cell_classes> weights{};
   };
 

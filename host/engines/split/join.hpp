@@ -5,6 +5,7 @@
 #include <span>
 
 #include "host/engines/split/probes.hpp"
+#include "host/engines/split/short_list.hpp"
 #include "host/engines/split/sieve.hpp"
 #include "host/engines/split/tiles.hpp"
 
@@ -41,7 +42,7 @@ struct Probing {
   DiagonalShift offset;  // from the probes' diagonal numbers to the tiles'
   // For each list of the tiles' stack, its counts by [tiled group x pitch + probing group], or null if they are not
   // wanted. They are zero at first, and aligned for a vector.
-  std::vector<u32*> counts;
+  ShortList<u32*, max_quarter_side> counts;
   u32 pitch;  // a multiple of Rectangle::pitch_unit
 };
 

@@ -9,6 +9,7 @@
 #endif
 
 #include "host/engines/split/join_counts-inl.hpp"
+#include "host/engines/split/join_sieve-inl.hpp"
 #include "host/engines/split/join_tables-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -114,6 +115,7 @@ class PlaneCounter {
   void end_block() {
     if (groups_ == 0) return;
     rows_ = reinterpret_cast<u8*>(counts_.block(first_));
+    if (carried_ > 0) add_carries();
     add_to_rows(next_);
     first_ += std::exchange(groups_, 0);
   }
@@ -150,7 +152,11 @@ class PlaneCounter {
         const Bytes fours = add_bits(planes[v][1], twos[0].at[v], twos[1].at[v]);
         sixteens.at[v] = add_bits(planes[v][3], add_bits(planes[v][2], fours));
       });
-      if (HWY_UNLIKELY(!is_zero(merged(sixteens)))) carry(sixteens, static_cast<u32>(out - counters_[0]));
+      if (HWY_UNLIKELY(!is_zero(merged(sixteens)))) {
+        unrolled<row_vectors>([&](size_t v) HWY_ATTR { store(sixteens.at[v], carries_[carried_], v); });
+        carry_groups_[carried_] = static_cast<u32>(out - counters_[0]);
+        if (++carried_ == most_listed_rows) add_carries();
+      }
 
       const Bytes stale = hn::BitCast(bytes, hn::Set(longs, ends));
       unrolled<4 * row_vectors>([&](size_t i) HWY_ATTR {
@@ -186,23 +192,17 @@ class PlaneCounter {
     }
   }
 
-  HWY_INLINE void carry(const RowVectors& sixteens, u32 group) const {
-    TileRow row;
-    unrolled<row_vectors>([&](size_t v) HWY_ATTR { store(sixteens.at[v], row, v); });
-    u64 used = 0;
-    unrolled<row_vectors>([&](size_t v) HWY_ATTR {
-      used |= bits_of(bytes, hn::Ne(sixteens.at[v], hn::Zero(bytes))) << v * vector_bytes;
-    });
-    u8* const column = reinterpret_cast<u8*>(counts_.block(first_)) + group;
-    for (; used != 0; used &= used - 1) {
-      const size_t byte = lowest_index(used);
-      for (u32 rest = reinterpret_cast<const u8*>(&row)[byte]; rest != 0; rest &= rest - 1) {
-        const u32 tiled = tile_.group[8 * byte + lowest_index(rest)];
-        if (u8& count = column[sizeof(TileRow) * tiled]; count < 128 - 16) {
-          count += 16;
-        } else {
-          counts_.carry(tiled, first_ + group, 16);
-        }
+  HWY_NOINLINE HWY_FLATTEN void add_carries() {
+    u32 places[most_listed_rows * tile_bits + vector_words];
+    const size_t listed = list_bits<0, 1>(carries_, std::exchange(carried_, 0), 0, {}, {places}, 0);
+    u8* const rows = reinterpret_cast<u8*>(counts_.block(first_));
+    for (const u32 place : std::span(places, listed)) {
+      const u32 tiled = tile_.group[place % tile_bits];
+      const u32 group = carry_groups_[place / tile_bits];
+      if (u8& count = rows[sizeof(TileRow) * tiled + group]; count < 128 - 16) {
+        count += 16;
+      } else {
+        counts_.carry(tiled, first_ + group, 16);
       }
     }
   }
@@ -263,6 +263,10 @@ class PlaneCounter {
   // By plane and group. The spare rows keep a group's planes in different sets of the cache.
   static constexpr size_t plane_pitch = block_groups + 4;
   TileRow counters_[4][plane_pitch];
+  // The slots whose counters have wrapped in this block, and the group of each such row.
+  TileRow carries_[most_listed_rows];
+  u32 carry_groups_[most_listed_rows];
+  size_t carried_ = 0;
   alignas(64) u64 row_offsets_[tile_bits / 2];  // entry 4p + j has those of slots 8p + j and 8p + j + 4
   ByteCounts& counts_;
   const TileHead& tile_;

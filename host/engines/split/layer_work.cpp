@@ -73,6 +73,8 @@ void Layer::fold_shapes(Lines start, Rows& rows) const {
 
 Rows Layer::rows(const Run& run, u32 unit) const {
   Rows rows;
+  rows.terms.reserve(max_side);
+  for (std::vector<Shape>& shapes : rows.shapes) shapes.reserve(max_side);
   for (const LineSet d : ds(run, unit)) {
     const u32 images = scheme_.row_images(run.a, d);
     if (images == 0) continue;

@@ -24,7 +24,9 @@ constexpr u32 on_board(LineSet set, int parity) {
 
 // The set's different turns, itself first.
 inline std::vector<LineSet> turns_of(LineSet set, int width) {
-  std::vector<LineSet> turns{set};
+  std::vector<LineSet> turns;
+  turns.reserve(max_quarter_side);
+  turns.push_back(set);
   while (width > 0 && turn(turns.back(), width) != set) turns.push_back(turn(turns.back(), width));
   return turns;
 }

@@ -8,6 +8,7 @@ PlacementLister::Half::Half(const QuarterRows& rows, int first, int end, int wid
     : queens(end - first), starts((size_t{1} << width) + 2) {
   const LineSet all = low_bits(width);
   std::vector<std::pair<LineSet, QuarterPlacement>> unsorted;
+  unsorted.reserve(starts.size());
   for_each_placement(rows, first, end, all, 0, [&](DiagonalSet diagonals, ColumnCode code, LineSet left) {
     unsorted.push_back({all ^ left, {diagonals, code}});
     ++starts[(all ^ left) + 2];
@@ -38,7 +39,8 @@ void PlacementLister::pair_up(LineSet upper, LineSet lower, LineSet undecided, i
   }
   const auto uppers = upper_.on(upper);
   const auto lowers = lower_.on(lower);
-  if (found_.size() < count_ + uppers.size() * lowers.size()) found_.resize(2 * count_ + uppers.size() * lowers.size());
+  if (found_.size() < count_ + uppers.size() * lowers.size())
+    found_.resize(2 * count_ + uppers.size() * lowers.size() + 64);
   QuarterPlacement* out = found_.data() + count_;
   for (const QuarterPlacement above : uppers) {
     for (const QuarterPlacement below : lowers) {

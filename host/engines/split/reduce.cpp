@@ -1,6 +1,7 @@
 #include "host/engines/split/reduce.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -13,34 +14,26 @@ HWY_BEFORE_NAMESPACE();
 namespace queens::split::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Returns false if a sum wrapped.
-bool add_counts(std::span<const Plane> planes, size_t size, u32* HWY_RESTRICT out) {
-  const hn::ScalableTag<u32> words;
-  auto wrapped = hn::Zero(words);
-  for (size_t at = 0; at < size; at += hn::Lanes(words)) {
-    auto sum = hn::Load(words, planes[0].get() + at);
-    for (const Plane& plane : planes.subspan(1)) {
-      const auto more = hn::Load(words, plane.get() + at);
-      sum = hn::Add(sum, more);
-      wrapped = hn::Or(wrapped, hn::Xor(sum, hn::Max(sum, more)));
-    }
-    hn::Store(sum, words, out + at);
-  }
-  return hn::AllTrue(words, hn::Eq(wrapped, hn::Zero(words)));
-}
-
-// Returns a number with as many bits as the greatest count.
-u32 interleave(const std::array<const u32*, 4> planes, size_t size, u32* HWY_RESTRICT out) {
+// Adds up each factor's planes. Returns a number with as many bits as the greatest sum, or nothing if one wrapped.
+std::optional<u32> interleave(const Multiplier::Factors& factors, size_t size, u32* HWY_RESTRICT out) {
   const hn::ScalableTag<u32> words;
   auto any = hn::Zero(words);
+  auto wrapped = hn::Zero(words);
+  const std::array<std::span<const Plane>, 4> all{factors[0], factors[1], factors[2], factors[3]};
   for (size_t at = 0; at < size; at += hn::Lanes(words)) {
-    const auto a = hn::Load(words, planes[0] + at);
-    const auto b = hn::Load(words, planes[1] + at);
-    const auto c = hn::Load(words, planes[2] + at);
-    const auto d = hn::Load(words, planes[3] + at);
-    any = hn::Or(any, hn::Or(hn::Or(a, b), hn::Or(c, d)));
-    hn::StoreInterleaved4(a, b, c, d, words, out + 4 * at);
+    const auto sum_of = [&](std::span<const Plane> planes) HWY_ATTR {
+      auto sum = hn::Zero(words);
+      for (const Plane& plane : planes) {
+        const auto more = hn::Load(words, plane.get() + at);
+        sum = hn::Add(sum, more);
+        wrapped = hn::Or(wrapped, hn::Xor(sum, hn::Max(sum, more)));
+      }
+      any = hn::Or(any, sum);
+      return sum;
+    };
+    hn::StoreInterleaved4(sum_of(all[0]), sum_of(all[1]), sum_of(all[2]), sum_of(all[3]), words, out + 4 * at);
   }
+  if (!hn::AllTrue(words, hn::Eq(wrapped, hn::Zero(words)))) return std::nullopt;
   return hn::GetLane(hn::MaxOfLanes(words, any));
 }
 
@@ -67,37 +60,25 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace queens::split {
 
-HWY_EXPORT(add_counts);
 HWY_EXPORT(interleave);
 HWY_EXPORT(dot_products);
 
-Plane PlanePool::take(size_t size) {
+Plane PlanePool::zeros(size_t size) {
   if (spare_.empty()) {
     spare_.reserve(buffers_.size() + 1);  // so that letting go cannot throw
     spare_.push_back(buffers_.emplace_back(std::make_unique<Buffer<u32>>()).get());
   }
   Buffer<u32>* const buffer = spare_.back();
   spare_.pop_back();
-  return {buffer->make_room(size), [this, buffer](u32* /*counts*/) { spare_.push_back(buffer); }};
+  std::fill_n(buffer->make_room(size), size, 0);
+  return {buffer->data(), [this, buffer](u32* /*counts*/) { spare_.push_back(buffer); }};
 }
 
-Plane PlanePool::zeros(size_t size) {
-  Plane plane = take(size);
-  std::fill_n(plane.get(), size, 0);
-  return plane;
-}
-
-Plane PlanePool::sum(std::span<const Plane> planes, size_t size) {
-  if (planes.size() == 1) return planes[0];
-  Plane total = take(size);
-  if (!HWY_DYNAMIC_DISPATCH(add_counts)(planes, size, total.get()))
-    throw std::overflow_error("a count of one colour's placements passed 32 bits");
-  return total;
-}
-
-void Multiplier::add(std::array<Plane, 2> planes, const std::array<u32, cell_classes>& weights, Count& total,
-                     const Columns& columns) {
-  waiting_.push_back({std::move(planes), weights, &total});
+void Multiplier::add(const Plane& own, std::span<const Plane> partners, const std::array<u32, cell_classes>& weights,
+                     Count& total, const Columns& columns) {
+  factors_[0][waiting_.size()].assign(1, own);
+  factors_[1][waiting_.size()].assign(partners.begin(), partners.end());
+  waiting_.push_back({weights, &total});
   if (waiting_.size() == capacity) flush(columns);
 }
 
@@ -105,11 +86,12 @@ void Multiplier::flush(const Columns& columns) {
   if (waiting_.empty()) return;
   int product_bits = 0;
   for (int colour = 0; colour < 2; ++colour) {
-    std::array<const u32*, capacity> planes{};
-    for (size_t slot = 0; slot < capacity; ++slot) planes[slot] = waiting_[slot % waiting_.size()].planes[colour].get();
     const size_t size = columns.plane_size[colour];
-    product_bits +=
-        std::bit_width(HWY_DYNAMIC_DISPATCH(interleave)(planes, size, interleaved_[colour].make_room(capacity * size)));
+    const std::optional<u32> widest =
+        HWY_DYNAMIC_DISPATCH(interleave)(factors_[colour], size, interleaved_[colour].make_room(capacity * size));
+    if (!widest) throw std::overflow_error("a count of one colour's placements passed 32 bits");
+    product_bits += std::bit_width(*widest);
+    for (std::vector<Plane>& planes : factors_[colour]) planes.clear();
   }
   const size_t safe_length = size_t{1} << std::min(32, 64 - product_bits);
 

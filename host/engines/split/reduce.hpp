@@ -19,12 +19,8 @@ class PlanePool {
  public:
   // The size is a multiple of Rectangle::pitch_unit.
   Plane zeros(size_t size);
-  // Throws std::overflow_error if a sum passes 32 bits.
-  Plane sum(std::span<const Plane> planes, size_t size);
 
  private:
-  Plane take(size_t size);
-
   std::vector<std::unique_ptr<Buffer<u32>>> buffers_;
   std::vector<Buffer<u32>*> spare_;
 };
@@ -33,18 +29,22 @@ class Multiplier {
  public:
   static constexpr size_t capacity = 4;
 
-  // Adds the weighted sum of the planes' products to `total`, by the next flush at the latest.
-  void add(std::array<Plane, 2> planes, const std::array<u32, cell_classes>& weights, Count& total,
-           const Columns& columns);
+  // Adds the weighted sum of the products of `own` with the sum of the partners to `total`, by the next flush at the
+  // latest. Both throw std::overflow_error if a sum of partners passes 32 bits.
+  void add(const Plane& own, std::span<const Plane> partners, const std::array<u32, cell_classes>& weights,
+           Count& total, const Columns& columns);
   void flush(const Columns& columns);
+
+  // For each waiting product, the planes of one colour that add up to its factor.
+  using Factors = std::array<std::vector<Plane>, capacity>;
 
  private:
   struct Waiting {
-    std::array<Plane, 2> planes;
     std::array<u32, cell_classes> weights;
     Count* total;
   };
   std::vector<Waiting> waiting_;
+  std::array<Factors, 2> factors_;  // by colour
   std::array<Buffer<u32>, 2> interleaved_;
 };
 

@@ -41,8 +41,9 @@ class Planner {
  public:
   Planner(std::span<const DiagonalSet> placements, const TileUse& use, const Control& control)
       : control_(control), spared_(spared_shares(use)) {
-    // In probes: the tables, and by planes the transposition.
-    charge_ = (300 + (use.counting == Counting::by_planes ? 8.0 * use.probe_groups : 0)) / use.probes;
+    // In probes: the tables, and by planes the transposition. It is about twice what they take, since a tile with empty
+    // slots also leaves more for later tiles, which a greedy choice does not see.
+    charge_ = (800 + (use.counting == Counting::by_planes ? 24.0 * use.probe_groups : 0)) / use.probes;
     Node& root = nodes_[0];
     root.count = placements.size();
     const DiagonalShift start = tile_window(use.layout);

@@ -37,7 +37,8 @@ class PieceCounter {
         buffers_(buffers),
         control_(control),
         planes_(batch.uses.size()),
-        uses_left_(batch.uses) {}
+        uses_left_(batch.uses),
+        done_(batch.joins.size()) {}
 
   void add_to(std::span<Count> subtotals) {
     size_t product = 0;
@@ -56,17 +57,25 @@ class PieceCounter {
   }
 
  private:
+  using Company = ShortList<const Batch::Join*, most_company>;
+
   void fill(const Batch::Join& join, const Rectangle& rectangle) {
-    if (done_.contains({&join, &rectangle}) || held_tiles(join, rectangle).heads().empty()) return;
-    const std::vector<const Batch::Join*> joins = with_company(join, rectangle);
-    for (const Batch::Join* const each : joins) done_.insert({each, &rectangle});
+    if (is_done(join, rectangle)) return;
+    const Tiles& tiles = held_tiles(join, rectangle);
+    if (tiles.heads().empty()) return;
+    const Company joins = with_company(join, rectangle);
+    for (const Batch::Join* const each : joins) is_done(*each, rectangle) = true;
     for (u32 first = 0; first < rectangle.probing.groups; first += groups_at_a_time(countings_[join.colour]))
-      run_join(held_tiles(join, rectangle), probings(joins, rectangle, first), buffers_.scratch, control_);
+      run_join(tiles, probings(joins, rectangle, first), buffers_.scratch, control_);
+  }
+
+  bool& is_done(const Batch::Join& join, const Rectangle& rectangle) {
+    return done_[&join - batch_.joins.data()][&rectangle - columns_->rectangles[join.colour].data()];
   }
 
   // The join, and as many later ones on its stack as fill blocks of groups best.
-  std::vector<const Batch::Join*> with_company(const Batch::Join& join, const Rectangle& rectangle) const {
-    std::vector<const Batch::Join*> joins{&join};
+  Company with_company(const Batch::Join& join, const Rectangle& rectangle) const {
+    Company joins(1, &join);
     if (countings_[join.colour] == Counting::by_hit) return joins;
     const auto blocks_each = [&](size_t count) {
       return static_cast<double>(divide_up<size_t>(count * rectangle.probing.groups, block_groups)) /
@@ -81,12 +90,11 @@ class PieceCounter {
       joins.push_back(&later);
       if (blocks_each(joins.size()) < 0.95 * blocks_each(best)) best = joins.size();
     }
-    joins.resize(best);
-    return joins;
+    return Company({joins.begin(), best});
   }
 
   // For the probing groups from `first` on, as many as a join takes at a time.
-  std::vector<Probing> probings(std::span<const Batch::Join* const> joins, const Rectangle& rectangle, u32 first) {
+  std::vector<Probing> probings(const Company& joins, const Rectangle& rectangle, u32 first) {
     const int colour = joins[0]->colour;
     const u32 groups = std::min(groups_at_a_time(countings_[colour]), rectangle.probing.groups - first);
     // The lists that the store had no room for are still held from the last call.
@@ -94,6 +102,7 @@ class PieceCounter {
     std::erase_if(
         held, [&](const auto& entry) { return std::ranges::count(joins, entry.first, &Batch::Join::probing) == 0; });
     std::vector<Probing> all;
+    all.reserve(joins.size());
     for (const Batch::Join* const join : joins) {
       auto& probes = held[join->probing];
       if (!probes) probes = visit_.probes(*join, rectangle, first, countings_[colour]);
@@ -145,7 +154,7 @@ class PieceCounter {
     for (int round = 0; round < rounds; ++round) {
       const size_t at = draw();
       const Task task = tasks[at];
-      const std::vector<const Batch::Join*> company = with_company(*task.join, *task.rectangle);
+      const Company company = with_company(*task.join, *task.rectangle);
       std::shared_ptr<const Probes> probes;
       const double listing = static_cast<double>(company.size()) * seconds_of([&] {
                                probes = visit_.probes(*task.join, *task.rectangle, task.first, countings_[colour]);
@@ -164,11 +173,9 @@ class PieceCounter {
     Count ignored = 0;
     const auto multiply_some = [&] {
       for (size_t product = 0; product < Multiplier::capacity; ++product) {
-        const std::array own{buffers_.planes.zeros(columns_->plane_size[0])};
         const std::array partners{buffers_.planes.zeros(columns_->plane_size[1]),
                                   buffers_.planes.zeros(columns_->plane_size[1])};
-        buffers_.multiplier.add({own[0], buffers_.planes.sum(partners, columns_->plane_size[1])}, {}, ignored,
-                                *columns_);
+        buffers_.multiplier.add(buffers_.planes.zeros(columns_->plane_size[0]), partners, {}, ignored, *columns_);
       }
     };
     multiply_some();  // the first time touches fresh memory
@@ -179,13 +186,13 @@ class PieceCounter {
     throw_if_cancelled(control_);
     const auto use = [&](int plane) { return --uses_left_[plane] == 0 ? std::move(planes_[plane]) : planes_[plane]; };
     const Plane own = use(product.plane);
-    std::vector<Plane> partners;
+    std::array<Plane, 2 * max_quarter_queens> partners;
+    size_t count = 0;
     for (const int partner : product.partners) {
-      if (Plane plane = use(partner)) partners.push_back(std::move(plane));
+      if ((partners[count] = use(partner))) ++count;
     }
-    if (!own || partners.empty()) return;
-    buffers_.multiplier.add({own, buffers_.planes.sum(partners, columns_->plane_size[1])}, product.weights,
-                            subtotals[product.part], *columns_);
+    if (!own || count == 0) return;
+    buffers_.multiplier.add(own, std::span(partners).first(count), product.weights, subtotals[product.part], *columns_);
   }
 
   // The store may have had no room for the tiles, so they are held for as long as the order of joins needs them.
@@ -214,9 +221,9 @@ class PieceCounter {
   Control& control_;
   std::vector<Plane> planes_;
   std::vector<int> uses_left_;
-  std::map<std::pair<const Rectangle*, std::vector<LineSet>>, std::shared_ptr<const Tiles>> tiles_;
+  std::map<std::pair<const Rectangle*, StackRows>, std::shared_ptr<const Tiles>> tiles_;
   std::map<std::pair<const Rectangle*, u32>, std::map<LineSet, std::shared_ptr<const Probes>>> probes_;
-  std::set<std::pair<const Batch::Join*, const Rectangle*>> done_;
+  std::vector<std::array<bool, 2>> done_;  // by join and rectangle
 };
 
 class CpuWorker final : public Worker {

@@ -15,7 +15,7 @@ namespace queens::split {
 namespace {
 
 std::vector<StackJoins> joins_by_stack(const Batch& batch, const ResidentColumns& columns) {
-  std::map<std::pair<const Rectangle*, std::vector<LineSet>>, size_t> places;
+  std::map<std::pair<const Rectangle*, StackRows>, size_t> places;
   std::vector<StackJoins> all;
   for (const Batch::Join& join : batch.joins) {
     for (const Rectangle& rectangle : columns.rectangles[join.colour]) {
