@@ -13,16 +13,18 @@ HWY_BEFORE_NAMESPACE();
 namespace queens::bench::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Returns how many probes it made.
+// The least that a probe of six queens takes: a row of each of three tables, and one operation to add them in. Returns
+// how many probes it made.
 double probe_in_cache() {
   constexpr size_t row_bytes = 64;
   constexpr size_t rows = 128;
   constexpr int rounds = 4000;
   constexpr hn::ScalableTag<std::uint8_t> bytes;
   constexpr size_t step = hn::MaxLanes(bytes);
-  alignas(row_bytes) std::array<std::uint8_t, 2 * rows * row_bytes> table{};
+  alignas(row_bytes) std::array<std::uint8_t, 3 * rows * row_bytes> table{};
   const auto fits = [&](size_t at) HWY_ATTR {
-    return hn::PopulationCount(hn::And(hn::Load(bytes, &table[at]), hn::Load(bytes, &table[at + rows * row_bytes])));
+    const auto piece = [&](size_t number) HWY_ATTR { return hn::Load(bytes, &table[number * rows * row_bytes + at]); };
+    return hn::And(hn::And(piece(0), piece(1)), piece(2));
   };
   for (int round = 0; round < rounds; ++round) {
     asm volatile("" : : "r"(table.data()) : "memory");  // the compiler may not know what the table holds
