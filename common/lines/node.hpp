@@ -105,7 +105,7 @@ struct BasicNode {
   u32 proof = 0;      // its step in the certificate, if one is being written
   u16 slots = 0;      // how many, once settled
   u16 cells = 0;      // likewise
-  u8 ties = 0;        // the symmetries that may yet keep the occupied rows and columns, as in SymmetryGroup
+  u16 ties = 0;       // the symmetries that may yet keep the occupied rows and columns, as in SymmetryGroup
   u8 caution = 0;     // how far its relaxation's steps are shortened, since its ancestors' diverged
   bool warm = false;  // whether it inherits a parent's relaxation
 
