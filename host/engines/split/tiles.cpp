@@ -115,6 +115,12 @@ void build(const TileSlots& slots, std::span<const DiagonalSet> placements, std:
            TileLayout layout, TileHead& head, TileRow* rows) {
   std::array<TileRow, 64> avoids;
   DiagonalSet avoided = 0;
+  // The members lie all over a long list.
+  for (const u32 member : slots) {
+    if (member == empty_slot) break;
+    __builtin_prefetch(&placements[member]);
+    __builtin_prefetch(&groups[member]);
+  }
   for (int slot = 0; slot < tile_bits; ++slot) {
     const u32 member = slots[slot];
     avoided |= avoids[slot % 64].words[slot / 64] = member != empty_slot ? ~placements[member] : 0;
