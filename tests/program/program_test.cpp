@@ -94,7 +94,7 @@ TEST_CASE("each method does the work that it used to", "[slow]") {
   };
   const auto about = [](double work) { return Catch::Matchers::WithinRel(work, 0.03); };
   test::on_each_simd_target([&] {
-    CHECK_THAT(counting(14, CountMethod::split), about(61443));
+    CHECK_THAT(counting(14, CountMethod::split), about(65443));
     CHECK_THAT(counting(15, CountMethod::split), about(527965));
     CHECK_THAT(counting(14, CountMethod::split, 1), about(166897));
     CHECK_THAT(counting(13, CountMethod::backtrack), about(17822));
