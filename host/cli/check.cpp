@@ -53,32 +53,25 @@ std::vector<Position> read_argument(const Arguments& arguments, std::vector<int>
   }
 }
 
-CheckedPosition examine(const Position& position, const Arguments& arguments, const std::string& bishops) {
-  CheckedPosition checked{position, read_attack_rules(arguments)};
+CheckedPosition examine_as_asked(const Position& position, const Arguments& arguments, Bishops bishops) {
+  CheckRequest request{.rules = read_attack_rules(arguments),
+                       .attacks = arguments.has("--attacks"),
+                       .independent = arguments.has("--independent"),
+                       .quadrants = arguments.has("--quadrants"),
+                       .connected = arguments.has("--connected"),
+                       .bishops = bishops};
   try {
-    checked.where = read_where(arguments, position.size);
-    checked.result = check(position.size, position.pieces, checked.rules, checked.where);
-    if (arguments.has("--attacks"))
-      checked.attacks = count_attacks(position.size, position.pieces, checked.rules, checked.where);
+    request.where = read_where(arguments, position.size);
+    return examine(position, request);
   } catch (const InputError& error) {
     throw InputError(fmt::format("line {}: {}", position.line, error.what()));
   }
-  const CheckResult& result = checked.result;
-  if (arguments.has("--independent")) checked.verdicts.emplace_back("independent", result.attacking_pairs == 0);
-  if (arguments.has("--quadrants")) checked.verdicts.emplace_back("quadrants", result.queen_per_quadrant);
-  if (arguments.has("--connected")) {
-    if (!result.connected)
-      throw InputError(fmt::format("--connected needs a board with sides up to {}", longest_detailed_side));
-    checked.verdicts.emplace_back("connected", *result.connected);
-  }
-  if (!bishops.empty())
-    checked.verdicts.emplace_back("bishops " + bishops, result.bishops_share_colour == (bishops == "same"));
-  return checked;
 }
 
 void run_check(const Arguments& arguments) {
   const std::string format = arguments.choice("--format", {"text", "json", "fen", "grid", "svg"});
-  const std::string bishops = arguments.has("--bishops") ? arguments.choice("--bishops", {"opposite", "same"}) : "";
+  const Bishops bishops =
+      arguments.has("--bishops") ? bishops_named(arguments.choice("--bishops", {"opposite", "same"})) : Bishops::any;
   for (const char* const option : {"--attacks", "--independent", "--quadrants", "--bishops", "--total", "--torus",
                                    "--x-ray", "--connected", "--wall", "--cover"}) {
     const bool shows =
@@ -106,10 +99,10 @@ void run_check(const Arguments& arguments) {
     const char* const gap = &position == positions.data() ? "" : "\n";
     if (format == "fen") fmt::print("{}\n", fen(size, position.pieces));
     if (format == "grid") fmt::print("{}{}", gap, grid_text(size, position.pieces));
-    if (format == "json") fmt::print("{}\n", to_json(examine(position, arguments, bishops)));
-    if (format == "text") fmt::print("{}{}", gap, check_text(examine(position, arguments, bishops), colour));
+    if (format == "json") fmt::print("{}\n", to_json(examine_as_asked(position, arguments, bishops)));
+    if (format == "text") fmt::print("{}{}", gap, check_text(examine_as_asked(position, arguments, bishops), colour));
     if (format == "svg") {
-      const CheckedPosition checked = examine(position, arguments, bishops);
+      const CheckedPosition checked = examine_as_asked(position, arguments, bishops);
       pictures.push_back({size, position.pieces, checked.result.safe_squares,
                           fmt::format("{} safe", checked.result.safe), checked.where, checked.attacks});
     }

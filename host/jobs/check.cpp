@@ -188,4 +188,25 @@ std::vector<int> count_attacks(Size size, const Placement& pieces, AttackRules r
   return counts;
 }
 
+CheckedPosition examine(const Position& position, const CheckRequest& request) {
+  CheckedPosition checked{.position = position,
+                          .rules = request.rules,
+                          .result = check(position.size, position.pieces, request.rules, request.where),
+                          .where = request.where};
+  if (request.attacks) checked.attacks = count_attacks(position.size, position.pieces, request.rules, request.where);
+  const CheckResult& result = checked.result;
+  if (request.independent) checked.verdicts.emplace_back("independent", result.attacking_pairs == 0);
+  if (request.quadrants) checked.verdicts.emplace_back("quadrants", result.queen_per_quadrant);
+  if (request.connected) {
+    if (!result.connected)
+      throw InputError(fmt::format("`connected` needs a board with sides up to {}", longest_detailed_side));
+    checked.verdicts.emplace_back("connected", *result.connected);
+  }
+  if (request.bishops != Bishops::any) {
+    const bool same = request.bishops == Bishops::same;
+    checked.verdicts.emplace_back(same ? "bishops same" : "bishops opposite", result.bishops_share_colour == same);
+  }
+  return checked;
+}
+
 }  // namespace queens

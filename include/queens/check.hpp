@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "queens/board.hpp"
+#include "queens/dominate.hpp"
 
 namespace queens {
 
@@ -80,5 +81,19 @@ struct CheckedPosition {
   std::vector<std::pair<std::string, bool>> verdicts;  // on the rules that were asked about
   Where where;
 };
+
+// What to find out about a position. The last four are rules, each of which gets a verdict.
+struct CheckRequest {
+  AttackRules rules;
+  Where where;
+  bool attacks = false;
+  bool independent = false;
+  bool quadrants = false;
+  bool connected = false;
+  Bishops bishops = Bishops::any;
+};
+
+// The result refers to `position`. Throws InputError as check does.
+CheckedPosition examine(const Position& position, const CheckRequest& request);
 
 }  // namespace queens

@@ -79,9 +79,12 @@ Answer call_solve(Arguments& arguments) {
 
 std::vector<Answer> call_check(Arguments& arguments) {
   const ReadOptions how = read_options(arguments);
-  const AttackRules rules = attack_rules(arguments);
-  bool attacks = false;
-  arguments.read("attacks", attacks, to_flag);
+  CheckRequest request{.rules = attack_rules(arguments)};
+  arguments.read("attacks", request.attacks, to_flag);
+  arguments.read("independent", request.independent, to_flag);
+  arguments.read("quadrants", request.quadrants, to_flag);
+  arguments.read("connected", request.connected, to_flag);
+  arguments.read("bishops", request.bishops, parsed_by(bishops_named));
   std::vector<Position> positions;
   arguments.require("position", positions, parsed_by([&](const std::string& text) {
                       const nb::gil_scoped_release no_gil;
@@ -96,13 +99,8 @@ std::vector<Answer> call_check(Arguments& arguments) {
     std::vector<Answer> answers;
     for (const Position& position : positions) {
       if (options.cancelled()) break;
-      const Where& where = wheres.at(position.size);
-      CheckedPosition checked{.position = position,
-                              .rules = rules,
-                              .result = check(position.size, position.pieces, rules, where),
-                              .where = where};
-      if (attacks) checked.attacks = count_attacks(position.size, position.pieces, rules, where);
-      answers.push_back(answer_for(checked));
+      request.where = wheres.at(position.size);
+      answers.push_back(answer_for(examine(position, request)));
     }
     return answers;
   });

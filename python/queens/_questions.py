@@ -195,6 +195,10 @@ def check_all(
     x_ray: bool = False,
     wall: Squares | None = None,
     cover: Squares | None = None,
+    independent: bool = False,
+    quadrants: bool = False,
+    connected: bool = False,
+    bishops: Literal["any", "opposite", "same"] = "any",
     attacks: bool = False,
     first_column: int | None = None,
     from_centre: bool = False,
@@ -203,8 +207,9 @@ def check_all(
 ) -> list[CheckResult]:
     """Report the safe squares and attacking pairs of each position in a text, as `queens check` reads it.
 
-    It also takes a result or a board, and a solution from `list`. `attacks` counts the lines that cross each square.
-    The arguments after it settle what a list of numbers leaves open.
+    It also takes a result or a board, and a solution from `list`. Each rule from `independent` to `bishops` adds a
+    verdict, such as `keeps_independent`. `attacks` counts the lines that cross each square. The arguments after it
+    settle what a list of numbers leaves open.
 
     >>> [checked.safe for checked in check_all("Q2/3/3\\n3/1Q1/3")]
     [2, 0]

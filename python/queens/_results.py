@@ -161,6 +161,10 @@ class CheckResult(Result):
     pairs: list[list[str]]
     solves_queens: bool
     dominates: bool
+    keeps_independent: bool | None
+    keeps_quadrants: bool | None
+    keeps_connected: bool | None
+    keeps_bishops: bool | None
     attacks: list[list[int]] | None
 
 

@@ -130,6 +130,13 @@ def test_check_takes_results():
     assert queens.check("a1 c3", size=3, attacks=True).attacks[1][1] == 2
 
 
+def test_check_gives_the_verdicts_that_are_asked_for():
+    checked = queens.check("B1B1/4/4/Q3", independent=True, connected=True, bishops="same")
+    assert (checked.keeps_independent, checked.keeps_connected, checked.keeps_bishops) == (False, False, True)
+    assert checked.keeps_quadrants is None
+    assert queens.check([1, 3, 0, 2], quadrants=True).keeps_quadrants
+
+
 def test_a_sweep_is_a_table():
     cells = queens.sweep(range(8, 5, -1), queens=[4, 2], forbid=iter(["a1"]))
     table = pd.DataFrame(cells)
