@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(queens VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Exhaustive N-queens counting and domination on CPUs and GPUs")
+project(queens VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Exhaustive N-queens counting and domination on CPUs and GPUs")
 
 set(QUEENS_GPU auto CACHE STRING "auto, cuda, none, or host to run the kernels on the test harness alone")
 set(QUEENS_SANITIZE "" CACHE STRING "Passed to -fsanitize=, such as address,undefined or thread")
