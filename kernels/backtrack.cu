@@ -33,7 +33,7 @@ constexpr std::size_t shared_bytes(int stacked_levels) {
 }
 
 // A block is one warp, so the hardware deals out the tasks.
-template <bool torus>
+template <bool torus, bool leaps>
 __global__ void __launch_bounds__(warp_size) finish_prefixes(const Task* tasks, const Layout* layouts, Sum* sums) {
   auto* const outlooks = dynamic_shared<Outlook>();
   auto* const stack = reinterpret_cast<Node*>(outlooks + spent_level + 1) + warp_size;
@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(warp_size) finish_prefixes(const Task* tasks, 
   const Task task = tasks[blockIdx.x];
   const Layout& layout = layouts[task.layout];
   const int last_parents = layout.depth - 2;
-  const u32 wrap = torus ? layout.wrap : 0;
+  const backtrack::Moves moves{torus ? layout.moves.wrap : 0, layout.moves.rightward, leaps};
   const Level closed{0, 1};
   if (lane <= last_parents) {
     outlooks[lane] = {layout.ahead(lane, 1), lane < last_parents ? layout.ahead(lane, 2) : closed};
@@ -60,14 +60,15 @@ __global__ void __launch_bounds__(warp_size) finish_prefixes(const Task* tasks, 
     Node node = stack[top - warp_size + lane];
     const int level = backtrack::level_of(node);
     const Outlook outlook = outlooks[level];
-    const u32 queen = lowest_bit(node.untried);
+    const u32 queen = lowest_bit(choices_of(node, moves));
     node.untried ^= queen;
-    const Node child = backtrack::advance(node, queen, outlook.next, wrap);
-    const u32 later = backtrack::advance(node, queen, outlook.later, wrap).untried;
-    if (level == last_parents) solutions += static_cast<u32>(count_bits(child.untried));
+    const Node child = backtrack::advance(node, queen, outlook.next, moves);
+    const u32 choices = choices_of(child, moves);
+    const u32 later = choices_of(backtrack::advance(node, queen, outlook.later, moves), moves);
+    if (level == last_parents) solutions += static_cast<u32>(count_bits(choices));
 
-    const bool keep_node = node.untried != 0;
-    const bool keep_child = child.untried != 0 && later != 0;
+    const bool keep_node = choices_of(node, moves) != 0;
+    const bool keep_child = choices != 0 && later != 0;
     const u32 nodes = __ballot_sync(whole_warp, keep_node);
     const u32 children = __ballot_sync(whole_warp, keep_child);
     const int first_node = std::max(top - warp_size, 0);
@@ -99,7 +100,9 @@ std::vector<u64> Backtracker::count(const BacktrackBatch& batch) {
   for (const Task& task : batch.tasks) {
     stacked_levels = std::max(stacked_levels, batch.layouts[task.layout].depth - 1 - backtrack::level_of(task.node));
   }
-  launch(batch.layouts[0].wrap != 0 ? finish_prefixes<true> : finish_prefixes<false>,
+  const backtrack::Moves moves = batch.layouts[0].moves;
+  const auto on_flat_board = moves.leaps ? finish_prefixes<false, true> : finish_prefixes<false, false>;
+  launch(moves.wrap != 0 ? finish_prefixes<true, false> : on_flat_board,
          {batch.tasks.size(), warp_size, shared_bytes(stacked_levels)}, buffers_->tasks.upload(batch.tasks),
          buffers_->layouts.upload(batch.layouts), buffers_->sums.zero(batch.layouts.size()));
   const std::vector<Sum> sums = buffers_->sums.download(0, batch.layouts.size());

@@ -15,7 +15,7 @@ struct BacktrackBatch {
     u32 layout = 0;
   };
 
-  std::vector<backtrack::Layout> layouts;  // all flat, or all on one torus
+  std::vector<backtrack::Layout> layouts;  // all with the same moves
   std::vector<Task> tasks;
 };
 

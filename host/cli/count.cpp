@@ -61,7 +61,7 @@ Command count_command() {
                  {"--unique", "", "Also count classes under rotation and reflection"},
                  {"--by-square", "", "Also count the solutions that use each square"}},
                 peaceful_options("K|A..B|all|most"),
-                {{"--method", "split|backtrack|cliques|reference", "The default is the fastest for the problem"},
+                {{"--method", "split|backtrack|torus|cliques|reference", "The default is the fastest for the problem"},
                  {"--variant", "0|1", "1 is an independent second pass of the split"},
                  {"--format", "text|json|csv|bfile|svg", "How to print the counts; svg is a heat map of --by-square"},
                  offset_option(),

@@ -30,7 +30,19 @@ static void from_json(const nlohmann::json& in, Division& division) {
 }  // namespace split
 
 namespace backtrack {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, nodes, units, parts, stride, grain, layout_length)
+NLOHMANN_JSON_SERIALIZE_ENUM(Opening, {{Opening::cross, "cross"}, {Opening::none, "none"}, {Opening::top_queen, "top queen"}})
+static void to_json(nlohmann::json& out, const Division& division) {
+  out = {{"nodes", division.nodes},   {"units", division.units}, {"parts", division.parts},
+         {"stride", division.stride}, {"grain", division.grain}, {"layout_length", division.layout_length}};
+  if (division.opening != Opening::cross) out["opening"] = division.opening;
+}
+static void from_json(const nlohmann::json& in, Division& division) {
+  const Division usual;
+  division = {in.value("nodes", usual.nodes),    in.value("units", usual.units),
+              in.value("parts", usual.parts),    in.value("stride", usual.stride),
+              in.value("grain", usual.grain),    in.value("layout_length", usual.layout_length),
+              in.value("opening", usual.opening)};
+}
 }  // namespace backtrack
 
 namespace lines {
@@ -40,6 +52,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, unit_depth, depth)
 namespace cliques {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, radix, unit_digits, part_digits)
 }  // namespace cliques
+
+namespace torus {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, part_rows)
+}  // namespace torus
 
 namespace prices {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, units, nodes)
@@ -85,12 +101,14 @@ template std::string division_text(const split::Division&);
 template std::string division_text(const backtrack::Division&);
 template std::string division_text(const lines::Division&);
 template std::string division_text(const cliques::Division&);
+template std::string division_text(const torus::Division&);
 template std::string division_text(const prices::Division&);
 template std::string division_text(const squares::Division&);
 template split::Division division_from(const std::string&);
 template backtrack::Division division_from(const std::string&);
 template lines::Division division_from(const std::string&);
 template cliques::Division division_from(const std::string&);
+template torus::Division division_from(const std::string&);
 template prices::Division division_from(const std::string&);
 template squares::Division division_from(const std::string&);
 

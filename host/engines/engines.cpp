@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/engines/divisions.hpp"
+#include "host/engines/semi/semi.hpp"
 #include "host/engines/squares/sampler.hpp"
 #include "host/engines/squares/squares.hpp"
 #include "host/model/count_problem.hpp"
@@ -31,20 +32,27 @@ struct DividerOf : Divider {
 struct Split final : DividerOf<CountProblem> {
   using DividerOf::DividerOf;
   static std::optional<std::string> why_not(const CountProblem& posed) {
-    if (!is_plain(posed) || posed.symmetry != Rotation::none) return "takes only queens, with no `wall` or `symmetry`";
+    if (!is_puzzle(posed) || posed.piece == Piece::amazon || posed.symmetry != Rotation::none)
+      return "takes only queens and semi-queens, with no `wall` or `symmetry`";
     const Puzzle puzzle = puzzle_of(posed);
-    if (puzzle.is_full() && !puzzle.torus) return {};
-    return "needs N queens on a flat N x N board, not " + puzzle.label();
+    if (!puzzle.is_full() || puzzle.torus) return "needs N queens on a flat N x N board, not " + puzzle.label();
+    if (is_plain(posed) || (posed.size.rows <= semi::longest_side && posed.variant == 0)) return {};
+    return fmt::format("takes semi-queens on boards with sides up to {}, and with no `variant`", semi::longest_side);
   }
   double guess(int /*bound*/, double /*to_beat*/) override {
+    if (!is_plain(problem)) return semi::guess_seconds(problem.size.rows);
     return split::make_search(for_split(problem), split::divide(for_split(problem), tuning.split))
         ->outline()
         .cpu_seconds;
   }
   std::string divide(const SearchRecipe& /*search*/) override {
-    return division_text(split::divide(for_split(problem), tuning.split));
+    return is_plain(problem) ? division_text(split::divide(for_split(problem), tuning.split)) : "{}";
   }
   static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& recipe) {
+    if (!is_plain(posed)) {
+      if (recipe.division != "{}") throw InputError("a stored recipe needs a newer version of queens");
+      return semi::make_search(puzzle_of(posed));
+    }
     return split::make_search(for_split(posed), division_from<split::Division>(recipe.division));
   }
 };
@@ -52,8 +60,9 @@ struct Split final : DividerOf<CountProblem> {
 struct Backtrack final : DividerOf<CountProblem> {
   using DividerOf::DividerOf;
   static std::optional<std::string> why_not(const CountProblem& posed) {
-    if (!is_plain(posed)) return "takes only queens, with no `wall`";
+    if (!is_puzzle(posed)) return "takes only queens, semi-queens, and amazons on a flat board, with no `wall`";
     if (posed.symmetry == Rotation::none) return {};
+    if (!is_plain(posed)) return "takes a `symmetry` only for queens";
     if (posed.queens > 1 && symmetries_of(posed).contains(symmetry_of(posed.symmetry))) return {};
     return "takes a `symmetry` only if that keeps the problem, and for two queens or more";
   }
@@ -63,7 +72,7 @@ struct Backtrack final : DividerOf<CountProblem> {
                                                                                   : symmetry_of(posed.symmetry);
   }
   double guess(int /*bound*/, double /*to_beat*/) override {
-    return backtrack::guess_seconds(backtrack::divide(puzzle_of(problem), Symmetry::identity, tuning.backtrack));
+    return backtrack::guess_seconds(puzzle_of(problem), backtrack::divide(puzzle_of(problem), Symmetry::identity, tuning.backtrack));
   }
   std::string divide(const SearchRecipe& search) override {
     return division_text(backtrack::divide(puzzle_of(problem), joined(problem, search.symmetry), tuning.backtrack));
@@ -71,6 +80,24 @@ struct Backtrack final : DividerOf<CountProblem> {
   static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& recipe) {
     return backtrack::make_search(puzzle_of(posed), joined(posed, recipe.symmetry),
                                   division_from<backtrack::Division>(recipe.division));
+  }
+};
+
+struct Torus final : DividerOf<CountProblem> {
+  using DividerOf::DividerOf;
+  static std::optional<std::string> why_not(const CountProblem& posed) {
+    const bool is_full = is_plain(posed) && posed.torus && posed.queens == posed.size.rows;
+    if (!is_full || !puzzle_of(posed).is_unrestricted() || posed.symmetry != Rotation::none)
+      return "needs N queens on an N x N `torus`, with no other rule";
+    if (!torus::takes(posed.size.rows)) return "needs a side of 5 or more, which neither 2 nor 3 divides";
+    return {};
+  }
+  double guess(int /*bound*/, double /*to_beat*/) override { return torus::guess_seconds(problem.size.rows); }
+  std::string divide(const SearchRecipe& /*search*/) override {
+    return division_text(torus::divide(problem.size.rows, tuning.torus));
+  }
+  static std::unique_ptr<Search> make(const CountProblem& posed, const SearchRecipe& recipe) {
+    return torus::make_search(posed.size.rows, division_from<torus::Division>(recipe.division));
   }
 };
 
@@ -196,7 +223,7 @@ constexpr Engine<Problem> entry(std::string_view name) {
 }
 
 constexpr std::array count_engines{entry<Split, CountProblem>("split"), entry<Backtrack, CountProblem>("backtrack"),
-                                   entry<Cliques, CountProblem>("cliques"),
+                                   entry<Torus, CountProblem>("torus"), entry<Cliques, CountProblem>("cliques"),
                                    entry<CountReference, CountProblem>("reference")};
 constexpr std::array dominate_engines{entry<Lines, DominateProblem>("lines"), entry<Prices, DominateProblem>("prices"),
                                       entry<Squares, DominateProblem>("squares"),

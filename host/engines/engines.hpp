@@ -13,6 +13,7 @@
 #include "host/engines/prices/prices.hpp"
 #include "host/engines/split/split.hpp"
 #include "host/engines/squares/division.hpp"
+#include "host/engines/torus/torus.hpp"
 #include "host/search/recipe.hpp"
 #include "queens/count.hpp"
 #include "queens/dominate.hpp"
@@ -24,6 +25,7 @@ struct Tuning {
   split::Tuning split;
   backtrack::Tuning backtrack;
   cliques::Tuning cliques;
+  torus::Tuning torus;
   lines::Tuning lines;
   prices::Tuning prices;
   squares::Tuning squares;

@@ -59,7 +59,7 @@ Count divide_exactly(Count total, Count divisor, const CountProblem& problem) {
 }
 
 void check_kept(const CountProblem& problem, Symmetry symmetry, Count kept) {
-  if (!is_plain(problem) || (problem.symmetry != Rotation::none && symmetry != Symmetry::identity)) return;
+  if (!is_puzzle(problem) || (problem.symmetry != Rotation::none && symmetry != Symmetry::identity)) return;
   if (symmetry == Symmetry::identity) symmetry = symmetry_of(problem.symmetry);
   if (symmetry == Symmetry::identity) check_published(puzzle_of(problem), Quantity::solutions, kept);
   if (symmetry == Symmetry::half_turn) check_published(puzzle_of(problem), Quantity::kept_by_half_turn, kept);
@@ -110,10 +110,15 @@ CountResult answer(const CountProblem& problem, const Question& question, const 
   return result;
 }
 
+// Translations then take any square to any other.
+bool squares_are_alike(const CountProblem& problem) {
+  return problem.torus && problem.where.empty() && problem.symmetry == Rotation::none;
+}
+
 // One square of each orbit, and the problem whose solutions use it. Placed squares need no search.
 std::vector<std::pair<Square, CountProblem>> problems_by_square(const CountProblem& problem) {
   std::vector<std::pair<Square, CountProblem>> all;
-  if (!problem.by_square || std::ssize(problem.where.place) == problem.queens || !theorem_against(problem).empty())
+  if (!problem.by_square || std::ssize(problem.where.place) == problem.queens || !theorem_against(problem).empty() || squares_are_alike(problem))
     return all;
   SquareSet rest = allowed_squares(problem.size, problem.where);
   for (const PlacedPiece placed : problem.where.place) rest.erase(placed.square);
@@ -125,6 +130,7 @@ std::vector<std::pair<Square, CountProblem>> problems_by_square(const CountProbl
       CountProblem& through = all.emplace_back(square, problem).second;
       through.where.place.push_back({square, problem.piece});
       through.unique = false;
+      if (problem.method == CountMethod::torus) through.method = CountMethod::backtrack;
       // One queen spoils the symmetry that backtracking needs.
       if (problem.symmetry != Rotation::none && problem.method == CountMethod::backtrack)
         through.method = CountMethod::cliques;
@@ -179,6 +185,13 @@ class Counting {
     if (!result.complete) {
       result.solutions = result.classes = std::nullopt;
       return;
+    }
+    if (squares_are_alike(problem)) {
+      // In lowest terms, since the product with the number of pieces may not fit.
+      const int area = problem.size.rows * problem.size.columns;
+      const int common = std::gcd(area, *problem.queens);
+      const Count each = divide_exactly(*result.solutions, area / common, problem) * (*problem.queens / common);
+      for (std::vector<Count>& row : table) std::ranges::fill(row, each);
     }
     for (const auto [square, piece] : problem.where.place) table[square.row][square.column] = *result.solutions;
     // Both sides may wrap, and still must agree.

@@ -14,6 +14,7 @@ std::string_view choose_engine(const CountProblem& problem, const Tuning& tuning
   const auto& split = engine_named(problem, "split");
   const auto& backtrack = engine_named(problem, "backtrack");
   if (backtrack.why_not(problem)) return "cliques";
+  if (!engine_named(problem, "torus").why_not(problem) && problem.size.rows >= tuning.torus.least_side) return "torus";
   if (split.why_not(problem) || problem.where.place.size() >= tuning.placed_for_backtracking) return backtrack.name;
   if (problem.where.empty()) return split.name;
   const double by_split = split.divider(problem, tuning, poll)->guess(0, INFINITY);
@@ -44,7 +45,8 @@ Recipe plan(const CountProblem& problem, const Tuning& tuning, const Poll& poll)
   add(engine, Symmetry::identity);
   // The reference tries every symmetry on each solution.
   if (!problem.unique || problem.method == CountMethod::reference) return recipe;
-  for (const Symmetry symmetry : symmetries_to_count(problem)) add(engine == "split" ? "backtrack" : engine, symmetry);
+  const std::string_view for_symmetries = is_plain(problem) && engine != "cliques" ? "backtrack" : "cliques";
+  for (const Symmetry symmetry : symmetries_to_count(problem)) add(for_symmetries, symmetry);
   return recipe;
 }
 

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <future>
 
+#include "host/engines/backtrack/prefixes.hpp"
 #include "host/engines/cliques/cliques.hpp"
 #include "host/jobs/list_tails.hpp"
 #include "host/model/count_problem.hpp"
@@ -90,7 +91,7 @@ class Lister {
   }
 
   bool add_head(const Attacks& attacks, const SquareSet& squares) {
-    Head head{columns_, attacks.columns, {.wrap = static_cast<u32>(puzzle_.torus ? puzzle_.size.rows : 0)}};
+    Head head{columns_, attacks.columns, {.moves = backtrack::moves_of(puzzle_)}};
     for (int row = head_rows_; row < puzzle_.size.rows; ++row) {
       const u32 safe = squares.rows[row] & ~attacks.in_row(row);
       if (safe == 0) return true;

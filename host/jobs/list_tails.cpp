@@ -52,7 +52,7 @@ void TailLister::list(const Puzzle& puzzle, bool unique) {
   for (const Head& head : heads) {
     const int levels = head.tail.depth - 1;
     paths_.clear();
-    finisher_.collect(head.tail, paths_);
+    finisher_.collect(head.tail, levels, paths_, nullptr);
     sort_paths(paths_, scratch_, levels * path_bits);
     for (Path path : paths_) {
       Columns& solution = solutions.emplace_back(head.columns);

@@ -14,7 +14,7 @@
 namespace queens {
 namespace {
 
-constexpr std::array<std::string_view, 5> count_method_names = {"auto", "split", "backtrack", "reference", "cliques"};
+constexpr std::array<std::string_view, 6> count_method_names = {"auto", "split", "backtrack", "reference", "cliques", "torus"};
 
 void check_pieces(const CountProblem& problem) {
   const Size size = problem.size;
@@ -42,7 +42,7 @@ std::string_view name_of(CountMethod method) { return count_method_names.at(stat
 CountMethod count_method_named(std::string_view name) {
   const auto index = std::ranges::find(count_method_names, name) - count_method_names.begin();
   if (index == std::ssize(count_method_names)) {
-    throw InputError(fmt::format("`method` must be one of split, backtrack, cliques, reference, not '{}'", name));
+    throw InputError(fmt::format("`method` must be one of split, backtrack, torus, cliques, reference, not '{}'", name));
   }
   return static_cast<CountMethod>(index);
 }
@@ -69,9 +69,15 @@ CountProblem checked(CountProblem problem) {
   return problem;
 }
 
+bool is_puzzle(const CountProblem& problem) {
+  const Piece piece = problem.piece;
+  return problem.where.wall.empty() &&
+         (piece == Piece::queen || piece == Piece::semi_queen || (piece == Piece::amazon && !problem.torus));
+}
+
 Puzzle puzzle_of(const CountProblem& problem) {
-  QUEENS_ASSERT(is_plain(problem));
-  return {problem.size, problem.queens, problem.torus, problem.where};
+  QUEENS_ASSERT(is_puzzle(problem));
+  return {problem.size, problem.queens, problem.torus, problem.where, problem.piece};
 }
 
 SymmetryGroup symmetries_of(const CountProblem& problem) {

@@ -11,10 +11,12 @@ namespace queens {
 // With its number of pieces filled in. Throws InputError if it makes no sense. The rest take only what it returns.
 CountProblem checked(CountProblem problem);
 
-// Queens, and no wall: what a Puzzle describes.
+// Queens, and no wall.
 inline bool is_plain(const CountProblem& problem) {
   return problem.piece == Piece::queen && problem.where.wall.empty();
 }
+// Those, and the like problems of semi-queens and of amazons on a flat board: what a Puzzle describes.
+bool is_puzzle(const CountProblem& problem);
 Puzzle puzzle_of(const CountProblem& problem);
 
 // Those that keep the squares and the piece's moves. Classes are under these.

@@ -76,6 +76,10 @@ constexpr u64 a033148[] = {1,   0, 0, 2,   2,   0, 0, 0,    0,    0, 0, 8,     8
 constexpr u64 a051906[] = {
     1,      0, 0, 0, 10,        0, 28,         0, 0, 0, 88,           0, 4524,           0, 0, 0, 140692, 0,
     820496, 0, 0, 0, 128850048, 0, 1957725000, 0, 0, 0, 605917055356, 0, 13404947681712, 0};
+constexpr u64 a051223[] = {1, 0, 0, 0, 0, 0, 0, 0, 0, 4, 44, 156, 1876, 5180, 32516, 202900, 1330622, 8924976, 64492432, 495864256, 3977841852, 34092182276, 306819842212, 2883202816808, 28144109776812, 286022102245804};
+constexpr u64 a099152[] = {1, 1, 3, 7, 23, 83, 405, 2113, 12657, 82297, 596483, 4698655, 40071743, 367854835, 3622508685, 38027715185, 424060091065, 5006620130753, 62395131973755, 818456924866815, 11271715349614463};
+// n queens on 2n x 2n.
+constexpr u64 a348130[] = {4, 44, 1024, 34568, 1535440, 84871680, 5613017128, 432539436508, 38053315307904, 3763518275715424};
 // A triangle from n = 0, with k from 0 to n in each row.
 constexpr u64 a348129[] = {1,    1,   1,    1,     4,      0,       1,       9,       8,      0,     1,
                            16,   44,  24,   2,     1,      25,      140,     204,     82,     10,    1,
@@ -97,8 +101,13 @@ std::optional<Published> term(const char* sequence, std::span<const u64> values,
 std::optional<Published> published(const Puzzle& puzzle, Quantity quantity) {
   const int n = puzzle.size.rows;
   if (!puzzle.size.is_square() || !puzzle.is_unrestricted() || puzzle.queens > n) return {};
+  if (puzzle.piece != Piece::queen) {
+    if (quantity != Quantity::solutions || puzzle.torus || !puzzle.is_full()) return {};
+    return puzzle.piece == Piece::amazon ? term("A051223", a051223, n - 1) : term("A099152", a099152, n - 1);
+  }
   if (puzzle.torus || !puzzle.is_full()) {
     if (quantity != Quantity::solutions) return {};
+    if (!puzzle.torus && n > 10 && n == 2 * puzzle.queens) return term("A348130", a348130, puzzle.queens - 1);
     if (!puzzle.torus) return term("A348129", a348129, n * (n + 1) / 2 + puzzle.queens);
     return puzzle.is_full() ? term("A051906", a051906, n - 1) : std::nullopt;
   }
@@ -120,6 +129,7 @@ void check_published(const Puzzle& puzzle, Quantity quantity, Count found) {
 
 std::string remark_on_solutions(const Puzzle& puzzle, Count found) {
   if (puzzle.size != Size{29, 29} || !puzzle.is_unrestricted() || !puzzle.is_full() || puzzle.torus) return {};
+  if (puzzle.piece != Piece::queen) return {};
   const char* const run = "the one count reported so far, by peterallenwebb/pnqueens";
   if (found == q29) return fmt::format("this agrees with {}", run);
   return fmt::format("this differs from {}, which is {}; at least one of the two is wrong", run, to_string(q29));

@@ -1,4 +1,5 @@
 // A question about peaceful queens, checked and reduced to what the searches need: placed queens only close squares.
+// Here a queen may also be a semi-queen or, on a flat board, an amazon.
 #pragma once
 
 #include <optional>
@@ -14,11 +15,12 @@ namespace queens {
 
 struct Puzzle {
   // Of a valid CountProblem.
-  Puzzle(Size board, std::optional<int> queen_count, bool wraps, const Where& where);
+  Puzzle(Size board, std::optional<int> queen_count, bool wraps, const Where& where, Piece kind = Piece::queen);
 
   Size size;
   int queens = 0;  // placed ones included
   bool torus = false;
+  Piece piece = Piece::queen;
   SquareSet allowed;           // placed squares included
   std::vector<Square> placed;  // in reading order
   SymmetryGroup group;         // the symmetries that keep the problem
@@ -36,7 +38,8 @@ struct Puzzle {
   // The open squares and the placed ones, or none if it is hopeless.
   SquareSet usable() const;
 
-  Attacks attacks_of(Square queen) const { return Attacks::of(queen, torus ? size.rows : 0); }
+  // Along lines, so without an amazon's leaps.
+  Attacks attacks_of(Square queen) const;
   // Takes a queen's own square and all that she attacks out of `squares`.
   void close_lines(Square queen, SquareSet& squares) const;
   // A bit for each row that `squares` reaches.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <optional>
 #include <set>
 
 namespace queens::reference {
@@ -21,7 +22,10 @@ std::set<Squares> orbit_of(const Squares& queens, const Puzzle& puzzle) {
       if ((code & 1) != 0) square.column = size.columns - 1 - square.column;
       return square;
     };
-    bool keeps = true;
+    // A semi-queen's diagonal must keep its direction.
+    const Square origin = moved({1, 0});
+    const Square along = moved({0, 1});
+    bool keeps = puzzle.piece != Piece::semi_queen || origin.row + origin.column == along.row + along.column;
     for (const Square queen : puzzle.placed) keeps = keeps && std::ranges::count(puzzle.placed, moved(queen)) == 1;
     for (int row = 0; row < size.rows; ++row) {
       for (int column = 0; column < size.columns; ++column) {
@@ -73,12 +77,21 @@ class Board {
   bool& falling(Square square) { return falling_[wrapped(square.column - square.row + max_side)]; }
   bool& rising(Square square) { return rising_[wrapped(square.column + square.row)]; }
 
+  bool is_leapt_to(Square square) const {
+    for (int row = std::max(square.row - 2, 0); row < std::min(square.row + 3, puzzle_.size.rows); ++row) {
+      if (queens_[row] && std::abs((row - square.row) * (*queens_[row] - square.column)) == 2) return true;
+    }
+    return false;
+  }
+
   bool is_free(Square square) {
-    return !columns_[square.column] && !rows_[square.row] && !falling(square) && !rising(square) &&
-           puzzle_.allowed.contains(square);
+    return !columns_[square.column] && !rows_[square.row] && !rising(square) && puzzle_.allowed.contains(square) &&
+           (puzzle_.piece == Piece::semi_queen || !falling(square)) &&
+           (puzzle_.piece != Piece::amazon || !is_leapt_to(square));
   }
 
   void mark(Square square, bool taken) {
+    queens_[square.row] = taken ? std::optional(square.column) : std::nullopt;
     rows_[square.row] = columns_[square.column] = falling(square) = rising(square) = taken;
     missing_ += taken ? -1 : 1;
   }
@@ -123,6 +136,7 @@ class Board {
   Symmetry symmetry_;
   const Control& control_;
   int missing_;
+  std::array<std::optional<int>, max_side> queens_{};  // each row's column
   std::array<bool, max_side> rows_{};
   std::array<bool, max_side> columns_{};
   std::array<bool, 2 * max_side> falling_{};
@@ -130,6 +144,25 @@ class Board {
 };
 
 }  // namespace
+
+Count completions(const Puzzle& puzzle, const std::vector<Square>& queens, u32 rows, const Control& control) {
+  return Board(puzzle, Symmetry::identity, control).completions(queens, rows, false);
+}
+
+Count weighted_top_completions(const Puzzle& puzzle, const std::vector<Square>& queens, u32 rows,
+                               const Control& control) {
+  const int height = puzzle.size.rows;
+  const u64 own = rows | 1;
+  std::set<u64> alike;
+  for (u64 shifted = own; shifted >> height == 0; shifted *= 2) {
+    u64 flipped = 0;
+    for (int row = 0; row < height; ++row) flipped = 2 * flipped + (shifted >> row & 1);
+    alike.insert({shifted, flipped});
+  }
+  const std::set<int> columns{queens.at(0).column, puzzle.size.columns - 1 - queens.at(0).column};
+  if (own != *alike.begin() || queens[0] != Square{0, *columns.begin()}) return 0;
+  return alike.size() * columns.size() * completions(puzzle, queens, rows, control);
+}
 
 Count weighted_cross_completions(const Puzzle& puzzle, const std::vector<Square>& queens, u32 rows,
                                  const Control& control) {

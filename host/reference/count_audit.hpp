@@ -1,5 +1,5 @@
 // Recounts one prefix of a backtracking search in plain code, and works out its weight from the definition.
-// In both, `queens` leaves out the placed ones, and `rows` has a bit for each row that may take another.
+// In each, `queens` leaves out the placed ones, and `rows` has a bit for each row that may take another.
 #pragma once
 
 #include <vector>
@@ -8,6 +8,14 @@
 #include "host/search/search.hpp"
 
 namespace queens::reference {
+
+// The solutions that hold `queens`.
+Count completions(const Puzzle& puzzle, const std::vector<Square>& queens, u32 rows, const Control& control);
+
+// The same, where the first queen is on the top row and every one of `rows` takes one. They count for each set of rows
+// that is a shift or a reflection of theirs, if theirs is the least, and for the first queen's mirror image.
+Count weighted_top_completions(const Puzzle& puzzle, const std::vector<Square>& queens, u32 rows,
+                               const Control& control);
 
 // The solutions that add to `queens` only off the cross, times the size of the orbit of the queens on it.
 Count weighted_cross_completions(const Puzzle& puzzle, const std::vector<Square>& queens, u32 rows,

@@ -16,14 +16,15 @@ namespace queens {
 
 enum class CountMethod {
   automatic,
-  split,      // by colour; for N queens on a flat N x N board
-  backtrack,  // for queens with no wall
+  split,      // by colour; for N queens or semi-queens on a flat N x N board
+  backtrack,  // for queens, semi-queens and amazons, with no wall
   reference,  // short, obvious and slow
   cliques,    // for any problem
+  torus,      // for N queens on an N x N torus
 };
 
 std::string_view name_of(CountMethod method);
-// "auto", "split", "backtrack", "cliques" or "reference". Throws InputError.
+// "auto", "split", "backtrack", "torus", "cliques" or "reference". Throws InputError.
 CountMethod count_method_named(std::string_view name);
 
 // How many pieces to count.

@@ -33,7 +33,7 @@ def count(
     forbid: Squares | None = None,
     only: Squares | None = None,
     wall: Squares | None = None,
-    method: Literal["auto", "split", "backtrack", "cliques", "reference"] = "auto",
+    method: Literal["auto", "split", "backtrack", "torus", "cliques", "reference"] = "auto",
     variant: int = 0,
     by_square: bool = False,
     **options: Unpack[RunOptions],

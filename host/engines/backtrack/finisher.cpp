@@ -1,6 +1,7 @@
 #include "host/engines/backtrack/finisher.hpp"
 
 #include "host/engines/backtrack/stacks.hpp"
+#include "host/model/assert.hpp"
 
 namespace queens::backtrack {
 namespace {
@@ -15,16 +16,24 @@ bool reduce(Finisher::Stacks& stacks, int level, std::size_t limit) {
   return true;
 }
 
+// It costs about as much as three nodes, so the last three levels must have a few squares each.
+bool formula_pays(const Layout& layout) {
+  u32 columns = 0;
+  for (int level = 0; level < layout.depth; ++level) columns |= layout.allowed[level];
+  return count_bits(columns) - layout.depth >= 2;
+}
+
 void finish(Finisher::Stacks& stacks, const Layout& layout, std::span<const Node> nodes) {
   stacks.layout = &layout;
-  stacks.pass = best_pass(layout.wrap != 0, stacks.paths != nullptr);
+  stacks.pass = best_pass(layout.moves, stacks.paths != nullptr);
+  stacks.counts_last_three = formula_pays(layout);
   stacks.solutions = 0;
   for (int level = 0; level < layout.depth; ++level) stacks.at[level].size = 0;
   for (const Node& node : nodes) {
     const int level = level_of(node);
     if (level + 1 == layout.depth) {
-      stacks.solutions += count_bits(node.untried);
-    } else if (node.untried != 0) {
+      stacks.solutions += count_bits(choices_of(node, layout.moves));
+    } else if (choices_of(node, layout.moves) != 0) {
       Stack& stack = stacks.at[level];
       const std::array<u32, field_count> words = {node.columns, node.rightward, node.leftward, node.untried};
       for (std::size_t field = 0; field < field_count; ++field) stack.fields[field][stack.size] = words[field];
@@ -51,11 +60,15 @@ Count Finisher::count(const Layout& layout, std::span<const Node> nodes, const C
   return stacks_->solutions;
 }
 
-void Finisher::collect(const Layout& layout, std::vector<Path>& paths) {
-  stacks_->control = nullptr;
+void Finisher::collect(const Layout& layout, int levels, std::vector<Path>& paths, const Control* control) {
+  QUEENS_ASSERT(levels > 0 && levels < std::min(layout.depth, deepest_path));
+  stacks_->control = control;
+  stacks_->path_levels = levels;
+  const auto earlier_passes = stacks_->passes;
   stacks_->paths = &paths;
   const Node root = root_of(layout);
   finish(*stacks_, layout, {&root, 1});
+  if (control != nullptr) control->count_work(stacks_->passes - earlier_passes);
 }
 
 }  // namespace queens::backtrack

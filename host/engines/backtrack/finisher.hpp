@@ -15,7 +15,7 @@
 
 namespace queens::backtrack {
 
-// A solution of a layout: the column on each level but the last, in 5 bits, the first level highest.
+// A solution of a layout: the column on some levels, in 5 bits, the first level highest.
 using Path = u64;
 inline constexpr int path_bits = 5;
 inline constexpr int deepest_path = 13;  // levels
@@ -28,8 +28,9 @@ class Finisher {
   // The ways to complete the nodes. Meaningless once `control` is cancelled.
   Count count(const Layout& layout, std::span<const Node> nodes, const Control& control);
 
-  // Appends every solution, in no order. The layout has from 2 to deepest_path levels, and as many columns as levels.
-  void collect(const Layout& layout, std::vector<Path>& paths);
+  // Appends every solution, in no order, with the columns of the `levels` levels before the last. There must be that
+  // many, from 1 to deepest_path - 1, and as many columns as levels in all. `control` may be null.
+  void collect(const Layout& layout, int levels, std::vector<Path>& paths, const Control* control);
 
   struct Stacks;
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -23,6 +24,13 @@ struct Stretch {
   Count length() const { return end - first; }
 };
 
+// What the main search chooses first.
+enum class Opening {
+  cross,      // the queens on the central lines
+  none,       // nothing: it starts with the rows that hold queens
+  top_queen,  // the column of the top queen, once the whole solution is slid up to the top row
+};
+
 // The choices that fix a search's units and parts. Journals store it, so its meaning never changes.
 struct Division {
   Count nodes = 1;  // the length of the line
@@ -30,7 +38,8 @@ struct Division {
   u32 parts = 1;                         // in each unit
   u64 stride = 1;                        // from one unit's place on the line to the next one's, in units
   Count grain = 1;                       // subtrees are divided until their stretch is no longer than this
-  std::array<Count, 5> layout_length{};  // on the line, by the number of queens on the cross
+  std::array<Count, 5> layout_length{};  // on the line, by the number of queens in the opening
+  Opening opening = Opening::cross;
 
   Count part_length() const { return (nodes + Count{units} * parts - 1) / (Count{units} * parts); }
   Stretch stretch_of(Part part) const;
@@ -47,6 +56,8 @@ struct Tuning {
   int probes = 512;             // for an estimate
   int layout_overhead = 500;    // setting a layout up costs about as much as this many nodes
   int symmetric_node_cost = 4;  // in nodes of the main search
+  int few_queens = 6;           // with no more, setting up the cross's many layouts costs more than its symmetry saves
+  std::optional<Opening> opening;  // for tests
 };
 
 // Cuts a line of this length. The caller fills in the layouts' lengths, if its tree has layouts.

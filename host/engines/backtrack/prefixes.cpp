@@ -34,40 +34,47 @@ u32 subset_of(u32 members, int count, u64 rank) {
 
 }  // namespace
 
-Prefixes::Prefixes(const Puzzle& puzzle, const Division& division) : Prefixes(puzzle) {
+Moves moves_of(const Puzzle& puzzle) {
+  return {static_cast<u32>(puzzle.torus ? puzzle.size.rows : 0), puzzle.piece == Piece::semi_queen ? 0 : ~0U,
+          puzzle.piece == Piece::amazon};
+}
+
+Prefixes::Prefixes(const Puzzle& puzzle, const Division& division) : Prefixes(puzzle, division.opening) {
   division_ = division;
   lay_out();
-  QUEENS_ASSERT(std::max<Count>(starts_.back(), 1) == division.nodes);
+  QUEENS_ASSERT(std::max<Count>(places_.back(), 1) == division.nodes);
 }
 
 Division Prefixes::divide(const Puzzle& puzzle, const Tuning& tuning) {
-  Prefixes tree(puzzle);
+  Prefixes tree(puzzle, best_opening(puzzle, tuning));
   std::array<Count, 5>& lengths = tree.division_.layout_length;
-  for (const Cross& cross : tree.crosses_) {
-    Count& length = lengths[cross.count];
-    if (length == 0) length = tuning.layout_overhead + tree.mean_nodes(cross.count, tuning.probes);
+  for (const Start& start : tree.starts_) {
+    Count& length = lengths[start.count];
+    if (length == 0) length = tuning.layout_overhead + tree.mean_nodes(start.count, tuning.probes);
   }
   tree.lay_out();
-  Division division = divide_line(tree.starts_.back(), tuning);
+  Division division = divide_line(tree.places_.back(), tuning);
   division.layout_length = lengths;
+  division.opening = tree.division_.opening;
   return division;
 }
 
 void Prefixes::lay_out() {
-  starts_ = {0};
-  for (const Cross& cross : crosses_) {
-    starts_.push_back(starts_.back() +
-                      division_.layout_length[cross.count] * layouts_of(cross, open_around(cross, puzzle_)));
+  places_ = {0};
+  for (const Start& start : starts_) {
+    places_.push_back(places_.back() +
+                      division_.layout_length[start.count] * layouts_of(start, open_around(start, puzzle_, division_.opening)));
   }
 }
 
-u64 Prefixes::layouts_of(const Cross& cross, const SquareSet& open) const {
-  return choose[count_bits(puzzle_.rows_of(open))][puzzle_.to_place() - cross.count];
+u64 Prefixes::layouts_of(const Start& start, const SquareSet& open) const {
+  return choose[count_bits(puzzle_.rows_of(open))][puzzle_.to_place() - start.count];
 }
 
-Branch Prefixes::branch_of(const Cross& cross, const SquareSet& open, u64 rank) const {
-  Branch branch{cross, subset_of(puzzle_.rows_of(open), puzzle_.to_place() - cross.count, rank)};
-  branch.layout.wrap = puzzle_.torus ? puzzle_.size.rows : 0;
+Branch Prefixes::branch_of(const Start& start, const SquareSet& open, u64 rank) const {
+  Branch branch{start, subset_of(puzzle_.rows_of(open), puzzle_.to_place() - start.count, rank)};
+  branch.weight = weight_of(start, branch.rows, puzzle_, division_.opening);
+  branch.layout.moves = moves_of(puzzle_);
   for (u32 rows = branch.rows; rows != 0; rows &= rows - 1) {
     branch.layout.add(lowest_index(rows), open.rows[lowest_index(rows)]);
   }
@@ -76,17 +83,17 @@ Branch Prefixes::branch_of(const Cross& cross, const SquareSet& open, u64 rank) 
   return branch;
 }
 
-Count Prefixes::mean_nodes(int cross_queens, int probes) const {
-  std::vector<const Cross*> alike;
-  for (const Cross& cross : crosses_) {
-    if (cross.count == cross_queens) alike.push_back(&cross);
+Count Prefixes::mean_nodes(int start_queens, int probes) const {
+  std::vector<const Start*> alike;
+  for (const Start& start : starts_) {
+    if (start.count == start_queens) alike.push_back(&start);
   }
   std::mt19937_64 random;
   Count nodes = 0;
   for (int sample = 0; sample < probes; ++sample) {
-    const Cross& cross = *alike[random() % alike.size()];
-    const SquareSet open = open_around(cross, puzzle_);
-    const Layout layout = branch_of(cross, open, random() % layouts_of(cross, open)).layout;
+    const Start& start = *alike[random() % alike.size()];
+    const SquareSet open = open_around(start, puzzle_, division_.opening);
+    const Layout layout = branch_of(start, open, random() % layouts_of(start, open)).layout;
     nodes += probe(RowTree{layout}, Prefix{root_of(layout)}, random);
   }
   return nodes / probes;
@@ -94,15 +101,16 @@ Count Prefixes::mean_nodes(int cross_queens, int probes) const {
 
 bool Prefixes::for_each_branch(Part part, const std::function<bool(const Branch&)>& visit) const {
   const Stretch window = division_.stretch_of(part);
-  std::size_t index = std::ranges::upper_bound(starts_, window.first) - starts_.begin() - 1;
-  for (; index < crosses_.size() && starts_[index] < window.end; ++index) {
-    const Cross& cross = crosses_[index];
-    const SquareSet open = open_around(cross, puzzle_);
-    const Count length = division_.layout_length[cross.count];
-    const Count end = std::min(starts_[index + 1], window.end);
-    u64 rank = window.first > starts_[index] ? static_cast<u64>((window.first - starts_[index]) / length) : 0;
-    for (Count first = starts_[index] + rank * length; first < end; first += length, ++rank) {
-      Branch branch = branch_of(cross, open, rank);
+  std::size_t index = std::ranges::upper_bound(places_, window.first) - places_.begin() - 1;
+  for (; index < starts_.size() && places_[index] < window.end; ++index) {
+    const Start& start = starts_[index];
+    const SquareSet open = open_around(start, puzzle_, division_.opening);
+    const Count length = division_.layout_length[start.count];
+    const Count end = std::min(places_[index + 1], window.end);
+    u64 rank = window.first > places_[index] ? static_cast<u64>((window.first - places_[index]) / length) : 0;
+    for (Count first = places_[index] + rank * length; first < end; first += length, ++rank) {
+      Branch branch = branch_of(start, open, rank);
+      if (branch.weight == 0) continue;
       for_each_subtree(
           RowTree{branch.layout}, Prefix{root_of(branch.layout)}, {first, first + length}, division_.grain, window,
           [&](const Prefix& prefix, Count nodes) { branch.prefixes.push_back({prefix.node, prefix.columns, nodes}); });

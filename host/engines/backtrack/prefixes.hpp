@@ -1,6 +1,6 @@
 // The prefixes that make up each part of a backtracking count, produced on demand.
 //
-// The tree branches on the cross, then on which other rows hold queens, then on each such row's column. So whatever
+// The tree branches on its opening, then on which other rows hold queens, then on each such row's column. So whatever
 // the rules, a finisher only ever puts one queen in each row of a layout.
 #pragma once
 
@@ -9,10 +9,12 @@
 #include <vector>
 
 #include "common/backtrack.hpp"
-#include "host/engines/backtrack/cross.hpp"
+#include "host/engines/backtrack/opening.hpp"
 #include "host/engines/backtrack/numbering.hpp"
 
 namespace queens::backtrack {
+
+Moves moves_of(const Puzzle& puzzle);
 
 struct Prefix {
   Node node;
@@ -22,8 +24,9 @@ struct Prefix {
 
 // The prefixes of one layout.
 struct Branch {
-  Cross cross;
+  Start start;
   u32 rows = 0;  // a bit for each row of the layout
+  int weight = 0;
   Layout layout;
   std::vector<Prefix> prefixes;
 };
@@ -36,11 +39,11 @@ struct RowTree {
   template <class Visit>
   void children(const Prefix& prefix, const Visit& visit) const {
     const int level = level_of(prefix.node);
-    for (u32 untried = prefix.node.untried; untried != 0; untried &= untried - 1) {
+    for (u32 untried = choices_of(prefix.node, layout.moves); untried != 0; untried &= untried - 1) {
       Prefix child = prefix;
-      child.node = advance(prefix.node, lowest_bit(untried), layout.ahead(level, 1), layout.wrap);
+      child.node = advance(prefix.node, lowest_bit(untried), layout.ahead(level, 1), layout.moves);
       child.columns[level] = static_cast<u8>(lowest_index(untried));
-      if (child.node.untried != 0) visit(child);
+      if (choices_of(child.node, layout.moves) != 0) visit(child);
     }
   }
 };
@@ -59,15 +62,16 @@ class Prefixes {
   bool for_each_branch(Part part, const std::function<bool(const Branch&)>& visit) const;
 
  private:
-  explicit Prefixes(const Puzzle& puzzle) : puzzle_(puzzle), crosses_(least_crosses(puzzle)) {}
+  Prefixes(const Puzzle& puzzle, Opening opening)
+      : puzzle_(puzzle), starts_(starts_of(puzzle, opening)), division_{.opening = opening} {}
   void lay_out();
-  u64 layouts_of(const Cross& cross, const SquareSet& open) const;
-  Branch branch_of(const Cross& cross, const SquareSet& open, u64 rank) const;
-  Count mean_nodes(int cross_queens, int probes) const;
+  u64 layouts_of(const Start& start, const SquareSet& open) const;
+  Branch branch_of(const Start& start, const SquareSet& open, u64 rank) const;
+  Count mean_nodes(int start_queens, int probes) const;
 
   Puzzle puzzle_;
-  std::vector<Cross> crosses_;
-  std::vector<Count> starts_;  // on the line, of each cross, and then the end
+  std::vector<Start> starts_;
+  std::vector<Count> places_;  // on the line, of each start, and then the end
   Division division_;
 };
 

@@ -3,6 +3,7 @@
 #include "host/engines/backtrack/prefixes.hpp"
 #include "host/engines/backtrack/symmetric.hpp"
 #include "host/engines/backtrack/worker_gpu.hpp"
+#include "host/model/assert.hpp"
 #include "host/reference/count_audit.hpp"
 #include "host/search/part_worker.hpp"
 
@@ -15,7 +16,7 @@ bool is_anchored(const Puzzle& puzzle) { return puzzle.torus && puzzle.is_unrest
 // The same count in the form that is quickest to search.
 Puzzle restated(const Puzzle& puzzle) {
   const Size size = puzzle.size;
-  if (is_anchored(puzzle)) return {size, puzzle.queens, true, {.place = {{{size.rows / 2, size.columns / 2}}}}};
+  if (is_anchored(puzzle)) return {size, puzzle.queens, true, {.place = {{{size.rows / 2, size.columns / 2}}}}, puzzle.piece};
   if (size.rows <= size.columns) return puzzle;
   // Spare columns cost nothing, while each choice of rows is a search of its own.
   Where where;
@@ -25,7 +26,14 @@ Puzzle restated(const Puzzle& puzzle) {
       if (!puzzle.allowed.contains({row, column})) where.forbid.push_back({column, row});
     }
   }
-  return {{size.columns, size.rows}, puzzle.queens, false, where};
+  return {{size.columns, size.rows}, puzzle.queens, false, where, puzzle.piece};
+}
+
+// By how much the CPU does better than to visit every node of the line.
+double cpu_saving(const Puzzle& puzzle, const Division& division) {
+  const double spare = std::max(puzzle.size.rows, puzzle.size.columns) - puzzle.queens;
+  const double by_formula = puzzle.torus || puzzle.piece == Piece::amazon ? 1 : std::max(1.0, spare * spare / 8);
+  return by_formula * (division.opening == Opening::top_queen ? 2 : 1);
 }
 
 class BacktrackSearch final : public Search {
@@ -37,11 +45,11 @@ class BacktrackSearch final : public Search {
 
   Outline outline() const override {
     // With few queens the layouts are tiny, and the host that sets them up is the limit.
-    const double speedup = prefixes_.puzzle().to_place() >= 8 ? 250 : 1;
+    const double speedup = prefixes_.puzzle().to_place() >= 8 ? 250 / cpu_saving(asked_, prefixes_.division()) : 1;
     return {.label = asked_.label(),
             .denominator = static_cast<Count>(is_anchored(asked_) ? asked_.queens : 1),
             .units = prefixes_.division().units,
-            .cpu_seconds = guess_seconds(prefixes_.division()),
+            .cpu_seconds = guess_seconds(asked_, prefixes_.division()),
             .gpu_speedup = speedup,
             .workers_per_gpu = 2};
   }
@@ -53,26 +61,30 @@ class BacktrackSearch final : public Search {
                       const Branch& branch, const Control& control) mutable {
       nodes.clear();
       for (const Prefix& prefix : branch.prefixes) nodes.push_back(prefix.node);
-      return branch.cross.weight * finisher->count(branch.layout, nodes, control);
+      return branch.weight * finisher->count(branch.layout, nodes, control);
     });
   }
 
   std::unique_ptr<Worker> gpu_worker(const Gpu& gpu) override { return make_gpu_worker(prefixes_, scale_, gpu); }
 
   std::unique_ptr<Search> trial() const override {
-    const Puzzle small({7, 7}, {}, asked_.torus, {});
+    const Puzzle small({7, 7}, asked_.piece == Piece::amazon ? 5 : 7, asked_.torus, {}, asked_.piece);
     return make_search(small, Symmetry::identity, divide(small, Symmetry::identity));
   }
 
   std::unique_ptr<Worker> audit_worker() override {
-    return worker([this](const Branch& branch, const Control& control) {
+    const Opening opening = prefixes_.division().opening;
+    const auto recount = opening == Opening::cross  ? reference::weighted_cross_completions
+                         : opening == Opening::none ? reference::completions
+                                                    : reference::weighted_top_completions;
+    return worker([this, recount](const Branch& branch, const Control& control) {
       Count total = 0;
       for (const Prefix& prefix : branch.prefixes) {
-        std::vector<Square> queens(branch.cross.queens().begin(), branch.cross.queens().end());
+        std::vector<Square> queens(branch.start.queens().begin(), branch.start.queens().end());
         for (int level = 0; level < level_of(prefix.node); ++level) {
           queens.push_back({branch.layout.rows[level], prefix.columns[level]});
         }
-        total += reference::weighted_cross_completions(prefixes_.puzzle(), queens, branch.rows, control);
+        total += recount(prefixes_.puzzle(), queens, branch.rows, control);
       }
       return total;
     });
@@ -103,10 +115,13 @@ Division divide(const Puzzle& puzzle, Symmetry symmetry, const Tuning& tuning) {
 }
 
 std::unique_ptr<Search> make_search(const Puzzle& puzzle, Symmetry symmetry, const Division& division) {
+  QUEENS_ASSERT(symmetry == Symmetry::identity || puzzle.piece == Piece::queen);
   if (symmetry != Symmetry::identity) return make_symmetric_search(puzzle, symmetry, division);
   return std::make_unique<BacktrackSearch>(puzzle, division);
 }
 
-double guess_seconds(const Division& division) { return static_cast<double>(division.nodes) * 0.7e-9; }
+double guess_seconds(const Puzzle& puzzle, const Division& division) {
+  return static_cast<double>(division.nodes) * 0.7e-9 / cpu_saving(puzzle, division);
+}
 
 }  // namespace queens::backtrack

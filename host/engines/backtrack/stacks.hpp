@@ -24,13 +24,15 @@ struct Finisher::Stacks {
   std::array<Stack, max_side> at;
   const Layout* layout = nullptr;
   Pass pass = nullptr;
+  bool counts_last_three = false;  // levels by a formula
   Count solutions = 0;
   std::vector<Path>* paths = nullptr;
+  int path_levels = 0;
   const Control* control = nullptr;
   u32 passes = 0;
 };
 
 // For the widest vectors that this machine has.
-Finisher::Stacks::Pass best_pass(bool torus, bool with_paths);
+Finisher::Stacks::Pass best_pass(Moves moves, bool with_paths);
 
 }  // namespace queens::backtrack

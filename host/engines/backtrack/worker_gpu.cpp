@@ -54,7 +54,7 @@ class GpuWorker final : public Worker {
              const Launch& launch_if_full) {
     const RowTree tree{branch.layout};
     if (tree.is_leaf(prefix)) {
-      totals_[part] += branch.cross.weight * count_bits(prefix.node.untried);
+      totals_[part] += Count{1} * branch.weight * count_bits(choices_of(prefix.node, branch.layout.moves));
     } else if (prefix.nodes > task_nodes) {
       std::vector<Prefix> children = children_of(tree, prefix);
       for (Prefix& child : children) {
@@ -63,7 +63,7 @@ class GpuWorker final : public Worker {
       }
     } else {
       if (owners_.empty() || owners_.back().branch != branches_) {
-        owners_.push_back({branches_, part, branch.cross.weight});
+        owners_.push_back({branches_, part, branch.weight});
         batch_.layouts.push_back(branch.layout);
       }
       batch_.tasks.push_back({prefix.node, static_cast<u32>(owners_.size() - 1)});

@@ -1,7 +1,8 @@
-#include "host/engines/backtrack/cross.hpp"
+#include "host/engines/backtrack/opening.hpp"
 
 #include <algorithm>
 
+#include "host/model/assert.hpp"
 #include "host/model/where.hpp"
 
 namespace queens::backtrack {
@@ -26,15 +27,15 @@ class CrossFinder {
   }
 
   // Each line in turn takes a queen or is closed, so no filling comes up twice.
-  void fill(std::size_t line, Cross cross, SquareSet open) {
+  void fill(std::size_t line, Start cross, SquareSet open) {
     const bool filled = line == lines_.size();
-    if (filled) cross.weight = weight_of(cross);
+    if (filled) cross.weight = orbit_size(cross);
     if (filled && cross.weight == 0) return;
     if (!puzzle_.has_room(open, puzzle_.to_place() - cross.count)) return;
     if (filled) return found.push_back(cross);
     for (const Square square : lines_[line]) {
       if (!open.contains(square) || cross.count == puzzle_.to_place()) continue;
-      Cross larger = cross;
+      Start larger = cross;
       larger.squares[larger.count++] = square;
       SquareSet narrower = open;
       puzzle_.close_lines(square, narrower);
@@ -44,10 +45,10 @@ class CrossFinder {
     fill(line + 1, cross, open);
   }
 
-  std::vector<Cross> found;
+  std::vector<Start> found;
 
  private:
-  std::array<int, 4> sorted_image(const Cross& cross, Symmetry symmetry) const {
+  std::array<int, 4> sorted_image(const Start& cross, Symmetry symmetry) const {
     std::array<int, 4> numbers{};
     for (int i = 0; i < cross.count; ++i) {
       const Square square = image(cross.squares[i], symmetry, puzzle_.size);
@@ -58,7 +59,7 @@ class CrossFinder {
   }
 
   // The size of its orbit, or 0 if it is not the least there.
-  int weight_of(const Cross& cross) const {
+  int orbit_size(const Start& cross) const {
     const std::array<int, 4> own = sorted_image(cross, Symmetry::identity);
     int kept_by = 0;
     for (const Symmetry symmetry : symmetries_) {
@@ -76,21 +77,57 @@ class CrossFinder {
 
 }  // namespace
 
-std::vector<Cross> least_crosses(const Puzzle& puzzle) {
+bool allows(const Puzzle& puzzle, Opening opening) {
+  if (opening != Opening::top_queen) return true;
+  return puzzle.is_unrestricted() && !puzzle.torus && puzzle.queens > 0 && puzzle.group.contains(Symmetry::flip_rows);
+}
+
+Opening best_opening(const Puzzle& puzzle, const Tuning& tuning) {
+  if (tuning.opening && allows(puzzle, *tuning.opening)) return *tuning.opening;
+  // With no row to spare there is one layout for each cross.
+  if (puzzle.to_place() >= count_bits(puzzle.rows_of(puzzle.open))) return Opening::cross;
+  const bool few = puzzle.to_place() <= tuning.few_queens;
+  // Sliding saves rows / queens, and the two mirrors 4.
+  if (allows(puzzle, Opening::top_queen) && (few || 4 * puzzle.size.rows >= puzzle.group.order() * puzzle.queens))
+    return Opening::top_queen;
+  return few || puzzle.group.order() == 1 ? Opening::none : Opening::cross;
+}
+
+std::vector<Start> starts_of(const Puzzle& puzzle, Opening opening) {
+  QUEENS_ASSERT(allows(puzzle, opening));
   if (puzzle.hopeless) return {};
+  if (opening == Opening::none) return {{.weight = 1}};
+  if (opening == Opening::top_queen) {
+    std::vector<Start> starts;
+    for (int left = 0, right = puzzle.size.columns - 1; left <= right; ++left, --right) {
+      const Start start{{Square{0, left}}, 1, left < right ? 2 : 1};
+      if (puzzle.has_room(open_around(start, puzzle, opening), puzzle.queens - 1)) starts.push_back(start);
+    }
+    return starts;
+  }
   CrossFinder finder(puzzle);
   finder.fill(0, {}, puzzle.open);
   return std::move(finder.found);
 }
 
-SquareSet open_around(const Cross& cross, const Puzzle& puzzle) {
+SquareSet open_around(const Start& start, const Puzzle& puzzle, Opening opening) {
   SquareSet open = puzzle.open;
-  for (const Square queen : cross.queens()) puzzle.close_lines(queen, open);
+  for (const Square queen : start.queens()) puzzle.close_lines(queen, open);
+  if (opening != Opening::cross) return open;
   for (const int row : central_lines(puzzle.size.rows)) open.rows[row] = 0;
   for (const int column : central_lines(puzzle.size.columns)) {
     for (u32& row : open.rows) row &= ~(u32{1} << column);
   }
   return open;
+}
+
+int weight_of(const Start& start, u32 rows, const Puzzle& puzzle, Opening opening) {
+  if (opening != Opening::top_queen) return start.weight;
+  const u32 all_rows = rows | 1;
+  const int height = highest_index(all_rows) + 1;
+  const u32 flipped = reverse_bits(all_rows, height);
+  if (flipped < all_rows) return 0;
+  return start.weight * (puzzle.size.rows - height + 1) * (flipped == all_rows ? 1 : 2);
 }
 
 }  // namespace queens::backtrack
