@@ -13,7 +13,7 @@ namespace queens::squares {
 
 inline constexpr int max_kinds = 7;
 inline constexpr int max_words = max_side * max_side / 64;
-inline constexpr int max_gain = 4 * max_side - 3;  // a queen's; it must fit a signed byte
+inline constexpr int max_gain = 4 * max_side + 5;  // an amazon's; it must fit a byte
 inline constexpr int max_node_words = max_kinds + max_words + 2 * max_kinds * max_words;
 inline constexpr int direction_count = 16;  // four of a rook, four of a bishop, eight of a knight
 inline constexpr u16 off_board = 0xffff;

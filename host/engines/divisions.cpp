@@ -58,7 +58,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, part_rows)
 }  // namespace torus
 
 namespace prices {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, units, nodes)
+static void to_json(nlohmann::json& out, const Division& division) {
+  out = {{"units", division.units}, {"nodes", division.nodes}};
+  if (division.by_class) out["by_class"] = true;
+}
+static void from_json(const nlohmann::json& in, Division& division) {
+  division = {in.value("units", Division().units), in.value("nodes", u64{0}), in.value("by_class", false)};
+}
 }  // namespace prices
 
 // There may be tens of thousands of these, so each is a plain list.

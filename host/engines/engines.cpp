@@ -162,16 +162,7 @@ std::optional<std::string> why_too_large(const DominateProblem& posed) {
 
 struct Squares final : DividerOf<DominateProblem> {
   using DividerOf::DividerOf;
-  static std::optional<std::string> why_not(const DominateProblem& posed) {
-    // Her gain must fit where a queen's does.
-    constexpr int amazon_side = max_side - 2;
-    const bool amazons =
-        std::ranges::count(posed.pieces, Piece::amazon) > 0 || (posed.pieces.empty() && posed.piece == Piece::amazon);
-    if (amazons && std::max(posed.size.rows, posed.size.columns) > amazon_side) {
-      return fmt::format("it takes amazons on boards with sides up to {}", amazon_side);
-    }
-    return why_too_large(posed);
-  }
+  static constexpr auto why_not = why_too_large;
   double guess(int bound, double to_beat) override {
     if (std::isinf(to_beat) || (sampler_ && sampler_->bound() == bound)) return sampler(bound).seconds();
     const double rough = squares::Sampler::rough_seconds(tables(), bound, tuning.squares, poll);

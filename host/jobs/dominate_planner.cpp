@@ -129,10 +129,17 @@ class DominatePlanner {
       consider(*found);
   }
 
+  void try_for_cover() {
+    if (options_[0].engine != "prices") return;
+    const double seconds = options_[0].divider->guess(0, INFINITY);
+    if (const auto found = prices::find_witness(problem_, seconds, tuning_.prices, poll_)) consider(*found);
+  }
+
   // Doubles its effort until that is a small share of the search that its best placement would leave to do.
   void find_witness(bool quick) {
     if (problem_.method == DominateMethod::reference) return;
     if (!quick) try_alternate_lines();
+    if (!quick) try_for_cover();
     if (witness_) return;
     if (engine_named(problem_, "squares").why_not(problem_)) {
       if (const auto greedy = lines::place_greedily(for_lines(problem_), poll_)) consider(*greedy);

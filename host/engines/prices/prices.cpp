@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <random>
+#include <set>
 
 #include "common/squares/moves.hpp"
 #include "host/engines/prices/solver.hpp"
@@ -12,6 +13,7 @@
 #include "host/model/assert.hpp"
 #include "host/model/dominate_problem.hpp"
 #include "host/model/pieces.hpp"
+#include "host/model/where.hpp"
 #include "host/reference/dominate.hpp"
 #include "host/reference/dominate_completer.hpp"
 #include "host/search/part_worker.hpp"
@@ -20,6 +22,10 @@ namespace queens::prices {
 namespace {
 
 double seconds_for(double nodes, const DominateProblem& problem) { return nodes * area_of(problem.size) * 4e-8; }
+
+SymmetryGroup group_used(const DominateProblem& problem, bool by_class) {
+  return by_class ? symmetries_of(problem) : SymmetryGroup();
+}
 
 // Knuth's estimate, from random descents.
 double sample_nodes(Solver& solver, const Tuning& tuning, const Poll& poll) {
@@ -43,7 +49,7 @@ double sample_nodes(Solver& solver, const Tuning& tuning, const Poll& poll) {
 class PricesSearch final : public Search {
  public:
   PricesSearch(const DominateProblem& problem, const Goal& goal, Division division)
-      : tables_(problem), recording_(tables_, goal), division_(std::move(division)) {}
+      : tables_(problem), recording_(tables_, goal), division_(std::move(division)), group_(group_used(problem, division_.by_class)) {}
 
   Outline outline() const override {
     return {.label = search_label(tables_.problem),
@@ -56,7 +62,7 @@ class PricesSearch final : public Search {
   std::uint64_t cost(std::uint64_t /*unit*/) const override { return 1; }
 
   std::unique_ptr<Worker> cpu_worker() override {
-    const std::shared_ptr<Solver> solver = make_solver(tables_.problem);
+    const std::shared_ptr<Solver> solver = make_solver(tables_.problem, group_);
     const std::shared_ptr<squares::Explorer> explorer = squares::make_explorer(tables_, tables_.rules);
     return std::make_unique<PartWorker>([this, solver, explorer](Part part, const Control& control) {
       Tally tally = search(part, *solver, *explorer, control);
@@ -76,14 +82,19 @@ class PricesSearch final : public Search {
     const squares::Anchor no_symmetry;
     squares::Recorder recorder(recording_, no_symmetry, 0);
     Tally tally;
-    solver.search(division_.units[part.unit], control, [&](std::span<const int> taken, std::span<const int> vacant) {
+    solver.search(division_.units[part.unit], control, [&](std::span<const int> taken, std::span<const int> vacant, int ties) {
       squares::NodeWords words = tables_.start;
       const squares::Node node(tables_.rules, words.data());
       std::fill_n(node.alive, tables_.rules.words, 0);
       for (const int square : vacant) squares::set_bit(node.alive, square);
       for (const int square : taken) squares::take(tables_.rules, node, square, node);
       explorer.search(words, recorder, control);
-      tally.add(recorder.take_tally(), recording_.goal);
+      Tally found = recorder.take_tally();
+      for (auto& [score, bucket] : found.by_score) {
+        bucket.weight = bucket.weight / ties * group_.order();
+        bucket.stabilised = bucket.stabilised / ties * group_.order();
+      }
+      tally.add(found, recording_.goal);
       return recording_.goal.kind != Goal::Kind::first || tally.by_score.empty();
     });
     return tally;
@@ -103,14 +114,31 @@ class PricesSearch final : public Search {
     }
     reference::PlacementTally tally(problem, recording_.goal, 0);
     reference::Completer(problem).run(taken, candidates, control, [&](const Placement& placement) {
-      tally.add(placement, squares::weight_denominator);
+      if (const Count weight = audited_weight(placement, division_.units[part.unit]); weight > 0)
+        tally.add(placement, weight);
     });
     return tally.take();
+  }
+
+  // The images that come first on the decisions share the weight of the whole class.
+  Count audited_weight(const Placement& placement, const std::vector<int>& decisions) const {
+    const auto key_of = [&](const Placement& pieces) {
+      std::vector<bool> key;
+      for (const int decision : decisions) key.push_back(std::ranges::count(pieces, tables_.piece_of(decision / 2)) > 0);
+      return key;
+    };
+    std::set<Placement> images;
+    for (const Symmetry symmetry : members(group_)) images.insert(image(placement, symmetry, tables_.problem.size));
+    std::multiset<std::vector<bool>> keys;
+    for (const Placement& each : images) keys.insert(key_of(each));
+    if (*keys.rbegin() != key_of(placement)) return 0;
+    return squares::weight_denominator * images.size() / keys.count(*keys.rbegin());
   }
 
   squares::Tables tables_;
   squares::Recording recording_;
   Division division_;
+  SymmetryGroup group_;
 };
 
 }  // namespace
@@ -131,15 +159,15 @@ std::optional<std::string> why_not(const DominateProblem& problem) {
 }
 
 double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const Poll& poll) {
-  return seconds_for(sample_nodes(*make_solver(problem), tuning, poll), problem);
+  return seconds_for(sample_nodes(*make_solver(problem, group_used(problem, tuning.by_class)), tuning, poll), problem);
 }
 
 // Splits the units in turn, the oldest first, until there are enough.
 Division divide(const DominateProblem& problem, const Tuning& tuning, const Poll& poll) {
-  const auto solver = make_solver(problem);
+  const auto solver = make_solver(problem, group_used(problem, tuning.by_class));
   const double nodes = sample_nodes(*solver, tuning, poll);
   const double wanted = std::min(nodes / tuning.nodes_per_unit, tuning.most_units);
-  Division division{.nodes = static_cast<u64>(std::min(nodes, 0x1p63))};
+  Division division{.nodes = static_cast<u64>(std::min(nodes, 0x1p63)), .by_class = tuning.by_class};
   std::deque<std::vector<int>> waiting(1);
   for (; !waiting.empty() && static_cast<double>(waiting.size() + division.units.size()) < wanted;
        waiting.pop_front()) {

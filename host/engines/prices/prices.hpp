@@ -17,6 +17,9 @@ namespace queens::prices {
 struct Division {
   std::vector<std::vector<int>> units;
   std::uint64_t nodes = 0;  // by a sample; it changes only the time taken
+  // A unit then holds a placement only if no image of it comes first, where the unit's squares are read in order and a
+  // piece comes before none. It stands for its class, jointly with the images that tie with it.
+  bool by_class = false;
 };
 
 // Free to change: no stored work depends on it.
@@ -24,12 +27,19 @@ struct Tuning {
   int dives = 24;
   double nodes_per_unit = 3000;
   double most_units = 8192;
+  bool by_class = true;
+
+  double witness_share = 0.1;  // of the search
+  double most_witness_seconds = 5;
 };
 
 // Each takes a valid problem with exactly its `pieces`.
 std::optional<std::string> why_not(const DominateProblem& problem);
 double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
 Division divide(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
+
+// Tries for a placement with no safe square, for a share of the time that the search would take.
+std::optional<Placement> find_witness(const DominateProblem& problem, double search_seconds, const Tuning& tuning, const Poll& poll);
 
 // The goal's bound must be 0. Tallies are as host/model/dominate_problem.hpp describes.
 std::unique_ptr<Search> make_search(const DominateProblem& problem, const Goal& goal, const Division& division);

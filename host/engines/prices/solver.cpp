@@ -48,7 +48,7 @@ struct Payoff {
 
 class SimdSolver final : public Solver {
  public:
-  explicit SimdSolver(const DominateProblem& problem)
+  SimdSolver(const DominateProblem& problem, SymmetryGroup group)
       : columns_(problem.size.columns),
         stride_(columns_ + 2),
         length_(divide_up(problem.size.rows * stride_, 32) * 32),
@@ -65,6 +65,14 @@ class SimdSolver final : public Solver {
     for (int& move : moves_) {
       move = steps[lowest_index(leaps)].row * stride_ + steps[lowest_index(leaps)].column;
       leaps &= leaps - 1;
+    }
+    for (const Symmetry symmetry : members(group)) {
+      if (symmetry == Symmetry::identity) continue;
+      std::vector<int>& cells_of_images = images_.emplace_back();
+      for (int square = 0; square < problem.size.rows * columns_; ++square) {
+        const Square moved = image({square / columns_, square % columns_}, symmetry, problem.size);
+        cells_of_images.push_back(moved.row * stride_ + moved.column);
+      }
     }
     set_up_root(problem);
   }
@@ -114,10 +122,12 @@ class SimdSolver final : public Solver {
   bool start(std::span<const int> decisions) {
     copy(root, first_node);
     taken_.resize(placed_);
+    decisions_ = decisions;
     for (const int decision : decisions) {
       if (decision % 2 == 1 && !take(first_node, cell_of(decision / 2))) return false;
       grid(first_node, vacant)[cell_of(decision / 2)] = 0;
     }
+    if (!compare_images(first_node)) return false;
     for (size_t pass = 0; pass < decisions.size() / 4; ++pass) improve(first_node);
     return possible_;
   }
@@ -133,6 +143,32 @@ class SimdSolver final : public Solver {
     }
     return true;
   }
+
+  // Empties the squares on which a piece would put an image first. False if one is first already. Sets ties_ and
+  // undecided_.
+  bool compare_images(int node) {
+    ties_ = 1;
+    undecided_ = covered;
+    for (const std::vector<int>& cells : images_) {
+      bool tied = true;
+      for (size_t next = 0; tied && next < decisions_.size(); ++next) {
+        const int at = cells[decisions_[next] / 2];
+        const bool is_taken = std::ranges::count(taken_, at) > 0;
+        if (decisions_[next] % 2 == 0) {
+          if (is_taken) return false;
+          grid(node, vacant)[at] = 0;
+        } else {
+          tied = is_taken;
+          if (grid(node, vacant)[at] != 0) undecided_ = at;
+        }
+      }
+      ties_ += tied ? 1 : 0;
+    }
+    return true;
+  }
+
+  // For a node with no open square. All its placements must have the same ties.
+  int finish(int node) { return compare_images(node) ? undecided_ : refuted; }
 
   // The sum over what a piece covers, which is also what covers its square. It may wrap only where no proof rests on
   // it.
@@ -243,8 +279,8 @@ class SimdSolver final : public Solver {
   // Narrows the node, and returns the cell to decide, or else `refuted` or `covered`. Sets least_.
   int bound(int node) {
     least_ = pieces_ * whole_price + whole_price / 4;
-    if (!take_forced(node)) return refuted;
-    if (is_covered(node)) return covered;
+    if (!compare_images(node) || !take_forced(node)) return refuted;
+    if (is_covered(node)) return finish(node);
     ++nodes_;
     improve(node);
     const int least = least_price(node);
@@ -255,7 +291,7 @@ class SimdSolver final : public Solver {
     for (int at = 0; at < length_; ++at) {
       if (surplus_[at] > slack && !take(node, at)) return refuted;
     }
-    return is_covered(node) ? covered : choose(node);
+    return is_covered(node) ? finish(node) : choose(node);
   }
 
   bool report(int node) {
@@ -265,7 +301,7 @@ class SimdSolver final : public Solver {
     for (int at = 0; at < length_; ++at) {
       if (grid(node, vacant)[at] != 0) others.push_back(square_at(at));
     }
-    return (*visit_)(taken, others);
+    return (*visit_)(taken, others, ties_);
   }
 
   // `payoff` is that of the decision which made the node, from a parent with this least price. False to stop.
@@ -301,6 +337,10 @@ class SimdSolver final : public Solver {
   std::vector<std::array<Payoff, 2>> payoffs_;  // of leaving a cell empty, and of taking it
   std::vector<int> taken_;                      // cells, the placed ones first
   size_t placed_ = 0;
+  std::vector<std::vector<int>> images_;  // by symmetry but the identity, and by square: a cell
+  std::span<const int> decisions_;
+  int ties_ = 1;
+  int undecided_ = covered;  // or a vacant cell on which a tie depends
   bool possible_ = true;
   int least_ = 0;
   u64 nodes_ = 0;
@@ -310,7 +350,7 @@ class SimdSolver final : public Solver {
 
 }  // namespace
 
-Solver* new_solver(const DominateProblem& problem) { return new SimdSolver(problem); }
+Solver* new_solver(const DominateProblem& problem, SymmetryGroup group) { return new SimdSolver(problem, group); }
 
 }  // namespace queens::prices::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -320,8 +360,8 @@ namespace queens::prices {
 
 HWY_EXPORT(new_solver);
 
-std::unique_ptr<Solver> make_solver(const DominateProblem& problem) {
-  return std::unique_ptr<Solver>(HWY_DYNAMIC_DISPATCH(new_solver)(problem));
+std::unique_ptr<Solver> make_solver(const DominateProblem& problem, SymmetryGroup group) {
+  return std::unique_ptr<Solver>(HWY_DYNAMIC_DISPATCH(new_solver)(problem, group));
 }
 
 }  // namespace queens::prices

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "common/symmetry.hpp"
 #include "host/search/search.hpp"
 #include "queens/dominate.hpp"
 
@@ -17,9 +18,9 @@ class Solver {
   static constexpr int refuted = -1;
   static constexpr int covered = -2;
 
-  // Gets the pieces that cover every square, placed ones apart, and the squares that the rest may still take. Returns
-  // whether to go on.
-  using Visit = std::function<bool(std::span<const int> taken, std::span<const int> vacant)>;
+  // Gets the pieces that cover every square, placed ones apart, and the squares that the rest may still take; and
+  // how many symmetries tie on the decisions, the identity included. Returns whether to go on.
+  using Visit = std::function<bool(std::span<const int> taken, std::span<const int> vacant, int ties)>;
 
   virtual ~Solver() = default;
 
@@ -31,6 +32,7 @@ class Solver {
   virtual void forget() = 0;
 };
 
-std::unique_ptr<Solver> make_solver(const DominateProblem& problem);
+// It leaves out a placement if its image under one of the group comes first on the decisions.
+std::unique_ptr<Solver> make_solver(const DominateProblem& problem, SymmetryGroup group);
 
 }  // namespace queens::prices

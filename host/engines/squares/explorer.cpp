@@ -133,16 +133,14 @@ class ByteGains : public GainBytes {
 
   void keep(Node node, int kind, int least, int greatest) const {
     const Narrow d;
-    const hn::RebindToSigned<Narrow> signed_bytes;
-    const auto below = hn::Set(signed_bytes, least - 1);
-    const auto above = hn::Set(signed_bytes, greatest + 1);
+    const auto floor = hn::Set(d, std::max(least, 0));
+    const auto ceiling = hn::Set(d, greatest);
     for (int word = kind * words_; word < (kind + 1) * words_; ++word) {
       u64 kept = 0;
       for (int bit = 0; bit < 64; bit += narrow_lanes) {
-        const auto gains = hn::BitCast(signed_bytes, hn::Load(d, address(64 * word + bit)));
+        const auto gains = hn::Load(d, address(64 * word + bit));
         u64 bits = 0;
-        hn::StoreMaskBits(signed_bytes, hn::And(hn::Gt(gains, below), hn::Lt(gains, above)),
-                          reinterpret_cast<u8*>(&bits));
+        hn::StoreMaskBits(d, hn::Eq(gains, hn::Min(hn::Max(gains, floor), ceiling)), reinterpret_cast<u8*>(&bits));
         kept |= bits << bit;
       }
       node.alive[word] &= kept;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
-#include <tuple>
 
 #include "host/engines/torus/torus.hpp"
 #include "host/model/assert.hpp"
@@ -12,23 +11,9 @@ namespace queens::torus {
 
 Symmetries::Symmetries(int side) : side_(side) {
   QUEENS_ASSERT(takes(side) && side < max_side);
+  for (int number = 0; number < std::ssize(remainders_); ++number) remainders_[number] = number % side;
   find_maps();
   find_pairings();
-}
-
-Square Symmetries::moved(const Map& map, Square square) const {
-  return {(map[0] * square.row + map[1] * square.column) % side_,
-          (map[2] * square.row + map[3] * square.column) % side_};
-}
-
-Square Symmetries::difference(Square to, Square from) const {
-  const auto wrapped = [&](int by) { return by < 0 ? by + side_ : by; };
-  return {wrapped(to.row - from.row), wrapped(to.column - from.column)};
-}
-
-bool Symmetries::is_on_line(int line, Square square) const {
-  const auto [row, column] = square;
-  return std::array{row == 0, column == 0, row == column, row == negative(square).column}[line];
 }
 
 // Each multiplier, with each rotation and reflection of the board, and with those after the eighth turn that swaps
@@ -55,7 +40,7 @@ void Symmetries::find_pairings() {
   std::set<std::pair<std::size_t, std::set<Square>>> orbits;
   for (int at = 0; at < side_ * side_; ++at) {
     const Square step{at / side_, at % side_};
-    if (std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int line) { return is_on_line(line, step); })) {
+    if (is_on_a_line(step)) {
       closed.insert(step);
       continue;
     }
@@ -129,12 +114,10 @@ u32 Symmetries::weight_of(const Solution& solution, int pairing) const {
   // Images are ordered by their crosses first, so that the least has a cross that is searched.
   const auto image_under = [&](const Map& map, Square shift) {
     std::pair<Cross, Solution> image{};
-    for (int row = 0; row < side_; ++row) {
+    for (int row = 0, crossing = 0; row < side_; ++row) {
       const Square queen = difference(moved(map, {row, solution[row]}), shift);
       image.second[queen.row] = static_cast<u8>(queen.column);
-      for (int line = 0; line < 4; ++line) {
-        if (is_on_line(line, queen)) image.first[line] = queen;
-      }
+      if (is_on_a_line(queen)) image.first.at(crossing++) = queen;
     }
     std::ranges::sort(image.first);
     return image;

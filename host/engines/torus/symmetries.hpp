@@ -52,15 +52,24 @@ class Symmetries {
     std::vector<Map> maps;  // that take it to the step between that pairing's queens
   };
 
-  Square moved(const Map& map, Square square) const;
-  Square difference(Square to, Square from) const;
-  bool is_on_line(int line, Square square) const;
+  Square moved(const Map& map, Square square) const {
+    return {remainders_[map[0] * square.row + map[1] * square.column],
+            remainders_[map[2] * square.row + map[3] * square.column]};
+  }
+  Square difference(Square to, Square from) const {
+    return {remainders_[side_ + to.row - from.row], remainders_[side_ + to.column - from.column]};
+  }
+  // Through the origin.
+  bool is_on_a_line(Square square) const {
+    return square.row == 0 || square.column == 0 || square.row == square.column || square.row + square.column == side_;
+  }
   void find_maps();
   void find_pairings();
   void fill(Start start, int line, const SquareSet& open, std::vector<Start>& found) const;
   bool is_least(const Start& start) const;
 
   int side_;
+  std::array<u8, 2 * max_side * max_side> remainders_{};  // by the side; quicker than dividing
   std::vector<Map> maps_;
   std::vector<Pairing> pairings_;
   std::array<std::array<Step, max_side>, max_side> steps_;
