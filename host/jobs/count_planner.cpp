@@ -11,17 +11,18 @@ namespace {
 
 std::string_view choose_engine(const CountProblem& problem, const Tuning& tuning, const Poll& poll) {
   if (problem.method != CountMethod::automatic) return name_of(problem.method);
-  const auto& split = engine_named(problem, "split");
-  const auto& backtrack = engine_named(problem, "backtrack");
-  if (backtrack.why_not(problem)) return "cliques";
-  if (!engine_named(problem, "torus").why_not(problem) && problem.size.rows >= tuning.torus.least_side) return "torus";
-  if (split.why_not(problem) || problem.where.place.size() >= tuning.placed_for_backtracking) return backtrack.name;
-  if (problem.where.empty()) return split.name;
-  const double by_split = split.divider(problem, tuning, poll)->guess(0, INFINITY);
-  if (by_split < 10 * tuning.negligible_seconds) return split.name;
-  poll();
-  const double by_backtracking = backtrack.divider(problem, tuning, poll)->guess(0, by_split);
-  return tuning.split_handicap * by_backtracking < by_split ? backtrack.name : split.name;
+  const auto applies = [&](std::string_view name) { return !engine_named(problem, name).why_not(problem); };
+  const auto guess = [&](std::string_view name) {
+    poll();
+    return engine_named(problem, name).divider(problem, tuning, poll)->guess(0, INFINITY);
+  };
+  if (!applies("backtrack")) return "cliques";
+  if (applies("torus") && problem.size.rows >= tuning.torus.least_side) return "torus";
+  if (!applies("split") || problem.where.place.size() >= tuning.placed_for_backtracking) return "backtrack";
+  if (problem.where.empty() || problem.size.rows <= tuning.side_always_split) return "split";
+  // The split's guess is the slower to make, on large boards.
+  const double by_backtracking = guess("backtrack");
+  return by_backtracking < 10 * tuning.negligible_seconds || by_backtracking < guess("split") ? "backtrack" : "split";
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "host/engines/backtrack/backtrack.hpp"
 #include "host/engines/backtrack/finisher.hpp"
 #include "host/engines/backtrack/prefixes.hpp"
@@ -32,7 +34,10 @@ Puzzle restated(const Puzzle& puzzle) {
 // By how much the CPU does better than to visit every node of the line.
 double cpu_saving(const Puzzle& puzzle, const Division& division) {
   const double spare = std::max(puzzle.size.rows, puzzle.size.columns) - puzzle.queens;
-  const double by_formula = puzzle.torus || puzzle.piece == Piece::amazon ? 1 : std::max(1.0, spare * spare / 8);
+  // Nothing is saved on setting a layout up.
+  const double most = static_cast<double>(std::ranges::max(division.layout_length)) / Tuning().layout_overhead;
+  const bool has_formula = !puzzle.torus && puzzle.piece != Piece::amazon;
+  const double by_formula = has_formula ? std::max(1.0, std::min(spare * spare / 3, most)) : 1;
   return by_formula * (division.opening == Opening::top_queen ? 2 : 1);
 }
 

@@ -1,179 +1,165 @@
-// Backtracking on the row or column with the fewest open squares, in random order. An unlucky first choice can take
-// ages to refute, so it starts afresh with twice the budget, until a run finds a solution or finishes without one.
-#include <algorithm>
-#include <array>
-
-#include "host/engines/solve/bits.hpp"
-#include "host/engines/solve/methods.hpp"
+// Backtracking on the row or column that has few candidates and has often run out. It alone can show that there is no
+// solution. Where there are many it may still dig for ages under one bad choice, so it takes turns with a local search.
+#include "host/engines/solve/evictions.hpp"
+#include "host/engines/solve/matching.hpp"
 
 namespace queens::solving {
 namespace {
 
-// For sides up to 32 x `words`, so that a set holds the diagonals of one direction.
-template <int words>
 class ExactSearch {
  public:
-  ExactSearch(int size, Dice& dice) : size_(size), dice_(dice), columns_(size) {}
+  ExactSearch(const Candidates& candidates, Dice& dice, const Turns& turns)
+      : candidates_(candidates),
+        turns_(turns),
+        words_(divide_up<size_t>(candidates.lines.size(), 64)),
+        on_line_(candidates.line_count() * words_),
+        failures_(candidates.needy_lines(), 1),
+        columns_(candidates.side),
+        evictions_(candidates, dice) {}
 
-  void run(const OpenSquares& squares, std::span<const Square> placed, SolveResult& result) {
-    Board board;
-    for (int row = 0; row < size_; ++row) {
-      board.rows.set(row);
-      for (int column = 0; column < size_; ++column) {
-        if (squares[row][column]) board.open[row].set(column);
-      }
+  std::vector<int> run() {
+    Board root{std::vector<u64>(words_), std::vector<Size>(candidates_.needy_lines())};
+    for (size_t candidate = 0; candidate < candidates_.lines.size(); ++candidate) {
+      const u64 bit = u64{1} << candidate % 64;
+      root.alive[candidate / 64] |= bit;
+      for (const int line : candidates_.lines[candidate]) on_line_[line * words_ + candidate / 64] |= bit;
+      for (const int way : {0, 1}) ++root.sizes[candidates_.lines[candidate][way]];
     }
-    for (const Square queen : placed) {
-      if (!board.open[queen.row].has(queen.column)) return;
-      board = with_queen(board, queen);
-    }
-    for (u64 budget = 1000;; budget *= 2) {
-      ++result.attempts;
-      budget_ = budget;
-      if (fill(board)) result.queens = columns_;
-      if (!result.queens.empty() || budget_ > 0) return;
-    }
+    for (int line = 0; line < candidates_.needy_lines(); ++line) note(line, root.sizes[line]);
+    boards_.assign(candidates_.side + 1, root);
+    return take_forced(boards_[0]) && narrow(boards_[0]) && fill(0) ? columns_ : std::vector<int>();
   }
 
  private:
-  static constexpr int longest = 32 * words;
-  using Lines = Bits<words>;
-  using Rows = std::array<Lines, longest>;
+  using Size = u16;
+  static constexpr Size filled = 1 << 14;  // still above half of that once its candidates are dropped
 
   struct Board {
-    Rows open{};  // each row's columns
-    Lines rows;   // that have no queen yet
+    std::vector<u64> alive;   // candidates
+    std::vector<Size> sizes;  // by row and column: its candidates
   };
 
-  // Columns, or diagonals in one direction: each row needs one to itself, among those through its open squares. Without
-  // this, five rows confined to four columns would be refuted afresh under every other choice.
-  class Matching {
-   public:
-    // The slope is 0, 1 or -1.
-    Matching(const Board& board, int slope) : rows_(board.rows), slope_(slope) {
-      rows_.for_each([&](int row) { lines_[row] = board.open[row].shifted_up(shift(row)); });
-    }
+  const u64* on(int line) const { return &on_line_[line * words_]; }
 
-    bool is_possible() {
-      bool possible = true;
-      rows_.for_each([&](int row) {
-        seen_ = {};
-        possible = possible && augment(row);
-      });
-      return possible;
-    }
-
-    // Closes the squares that are in no matching. A row can take another's line if that row can move on in turn, until
-    // one takes a spare line or the first row's own.
-    void narrow(Rows& open) const {
-      Rows reach = lines_;
-      taken_.for_each([&](int held) {
-        const Lines onward = reach[owner_[held]];
-        rows_.for_each([&](int row) { reach[row] = reach[row] | (reach[row].has(held) ? onward : Lines()); });
-      });
-      Lines stuck;  // the held lines whose rows can reach no spare one
-      taken_.for_each([&](int held) {
-        if (!(reach[owner_[held]] & ~taken_).any()) stuck.set(held);
-      });
-      taken_.for_each([&](int held) {
-        const int row = owner_[held];
-        (lines_[row] & stuck).for_each([&](int line) {
-          if (!reach[owner_[line]].has(held)) open[row].clear(line - shift(row));
-        });
-      });
-    }
-
-   private:
-    int shift(int row) const { return slope_ < 0 ? longest - 1 - row : slope_ * row; }
-
-    bool augment(int row) {
-      const Lines spare = lines_[row] & ~taken_;
-      for (Lines untried = spare.any() ? spare : lines_[row] & ~seen_; untried.any(); untried = untried & ~seen_) {
-        const int line = untried.first();
-        seen_.set(line);
-        if (spare.any() || augment(owner_[line])) {
-          taken_.set(line);
-          owner_[line] = row;
-          return true;
-        }
-      }
-      return false;
-    }
-
-    Lines rows_;
-    int slope_;
-    Rows lines_{};
-    std::array<int, 2 * longest> owner_{};
-    Lines taken_;
-    Lines seen_;
-  };
-
-  Board with_queen(Board board, Square queen) {
-    columns_[queen.row] = queen.column;
-    board.rows.clear(queen.row);
-    board.open[queen.row] = {};
-    board.rows.for_each([&](int row) {
-      for (const int column : {queen.column, queen.column + row - queen.row, queen.column - row + queen.row}) {
-        if (column >= 0 && column < size_) board.open[row].clear(column);
-      }
-    });
-    return board;
+  // The line must have one.
+  int first_on(int line, const Board& board) const {
+    size_t word = 0;
+    while ((board.alive[word] & on(line)[word]) == 0) ++word;
+    return static_cast<int>(64 * word) + lowest_index(board.alive[word] & on(line)[word]);
   }
 
-  // False if the rows cannot all be filled.
-  static bool narrow_by_matching(Board& board) {
-    for (Rows before{}; before != board.open;) {
-      before = board.open;
-      for (const int slope : {0, 1, -1}) {
-        Matching matching(board, slope);
-        if (!matching.is_possible()) return false;
-        matching.narrow(board.open);
-      }
-    }
-    return board.open[board.rows.first()].any();
+  void note(int line, Size size) {
+    scarce_[scarce_count_] = line;
+    scarce_count_ += size <= 1 ? 1 : 0;
   }
 
-  // The open squares of the row or column that has the fewest.
-  static std::vector<Square> tightest_line(const Board& board) {
-    std::array<Lines, 2 * longest> lines{};  // the rows' columns, then the columns' rows
-    board.rows.for_each([&](int row) {
-      lines[row] = board.open[row];
-      lines[row].for_each([&](int column) { lines[longest + column].set(row); });
-    });
+  void drop(int candidate, Board& board) {
+    board.alive[candidate / 64] &= ~(u64{1} << candidate % 64);
+    for (const int way : {0, 1}) {
+      const int line = candidates_.lines[candidate][way];
+      note(line, --board.sizes[line]);
+    }
+  }
+
+  void take(int candidate, Board& board) {
+    const auto [row, column, rising, falling] = candidates_.lines[candidate];
+    columns_[row] = candidates_.square(candidate).column;
+    board.sizes[row] = board.sizes[column] = filled;
+    for (size_t word = 0; word < words_; ++word) {
+      const u64 attacked = on(row)[word] | on(column)[word] | on(rising)[word] | on(falling)[word];
+      for (u64 rest = board.alive[word] & attacked; rest != 0; rest &= rest - 1)
+        drop(static_cast<int>(64 * word) + lowest_index(rest), board);
+    }
+  }
+
+  // False if some line has no candidate.
+  bool take_forced(Board& board) {
+    bool possible = true;
+    for (size_t next = 0; possible && next < scarce_count_; ++next) {
+      const int line = scarce_[next];
+      if (board.sizes[line] == 1) take(first_on(line, board), board);
+      possible = board.sizes[line] > 0;
+      failures_[line] += possible ? 0 : 1;
+    }
+    scarce_count_ = 0;
+    return possible;
+  }
+
+  // By matchings. False if there is no solution.
+  bool narrow(Board& board) {
+    std::vector<int> alive;
+    for (size_t word = 0; word < words_; ++word) {
+      for (u64 rest = board.alive[word]; rest != 0; rest &= rest - 1)
+        alive.push_back(static_cast<int>(64 * word) + lowest_index(rest));
+    }
+    Rows open{};
+    Lines rows;
+    for (const int candidate : alive) {
+      const auto [row, column] = candidates_.square(candidate);
+      open[row].set(column);
+      rows.set(row);
+    }
+    if (!narrow_by_matching(open, rows)) return false;
+    for (const int candidate : alive) {
+      const auto [row, column] = candidates_.square(candidate);
+      if (!open[row].has(column)) drop(candidate, board);
+    }
+    return take_forced(board);
+  }
+
+  // Or -1, if all are filled.
+  int tightest_line(const Board& board) const {
     int best = -1;
-    for (int line = 0; line < 2 * longest; ++line) {
-      if (lines[line].any() && (best < 0 || lines[line].count() < lines[best].count())) best = line;
+    u64 best_square = 1;
+    u64 best_failures = 0;
+    for (int line = 0; line < candidates_.needy_lines(); ++line) {
+      const u64 size = board.sizes[line];
+      if (size * size * best_failures >= best_square * failures_[line] || size > filled / 2) continue;
+      std::tie(best, best_square, best_failures) = std::tuple(line, size * size, failures_[line]);
     }
-    std::vector<Square> squares;
-    lines[best].for_each(
-        [&](int along) { squares.push_back(best < longest ? Square{best, along} : Square{along, best - longest}); });
-    return squares;
+    return best;
   }
 
-  bool fill(Board board) {
-    if (!board.rows.any()) return true;
-    if (budget_ == 0) return false;
-    --budget_;
-    if (!narrow_by_matching(board)) return false;
-    std::vector<Square> squares = tightest_line(board);
-    dice_.shuffle(squares);
-    return std::ranges::any_of(squares, [&](Square queen) { return fill(with_queen(board, queen)); });
+  bool fill(int depth) {
+    Board& board = boards_[depth];
+    for (int line = 0; (line = tightest_line(board)) >= 0;) {
+      if (nodes_++ % turns_.nodes == 0 && evictions_.run(turns_.moves)) {
+        columns_ = evictions_.columns();
+        return true;
+      }
+      const u64 before = nodes_;
+      const int candidate = first_on(line, board);
+      Board& child = boards_[depth + 1] = board;
+      take(candidate, child);
+      if (take_forced(child) && fill(depth + 1)) return true;
+      drop(candidate, board);
+      if (!take_forced(board) || (nodes_ - before >= turns_.nodes_per_matching && !narrow(board))) return false;
+    }
+    return true;
   }
 
-  int size_;
-  Dice& dice_;
+  const Candidates& candidates_;
+  Turns turns_;
+  size_t words_;
+  std::vector<u64> on_line_;   // each line's candidates
+  std::vector<u64> failures_;  // by row and column
+  std::vector<Board> boards_;  // by depth
   std::vector<int> columns_;
-  u64 budget_ = 0;
+  u64 nodes_ = 0;
+  Evictions evictions_;
+
+  // The lines that have come down to one candidate or to none, and so each at most twice.
+  std::array<int, 4 * longest_restricted_side + 1> scarce_{};
+  size_t scarce_count_ = 0;
 };
 
 }  // namespace
 
-void search_exactly(const OpenSquares& open, std::span<const Square> placed, Dice& dice, SolveResult& result) {
-  const int size = static_cast<int>(open.size());
-  static_assert(longest_restricted_side == 32 * 4);
-  if (size <= 32) return ExactSearch<1>(size, dice).run(open, placed, result);
-  if (size <= 64) return ExactSearch<2>(size, dice).run(open, placed, result);
-  ExactSearch<4>(size, dice).run(open, placed, result);
+void search_exactly(const OpenSquares& open, std::span<const Square> placed, Dice& dice, SolveResult& result,
+                    const Turns& turns) {
+  const Candidates candidates(open, placed);
+  result.attempts = 1;
+  result.queens = ExactSearch(candidates, dice, turns).run();
 }
 
 }  // namespace queens::solving
