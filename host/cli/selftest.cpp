@@ -47,7 +47,8 @@ class SelfTest {
 
   void check_counts(const std::string& question, CountProblem problem) {
     const int side = std::max(problem.size.rows, problem.size.columns);
-    const bool splits = problem.size.is_square() && !problem.queens && !problem.torus;
+    const bool is_full = problem.size.is_square() && !problem.queens;
+    const bool splits = is_full && !problem.torus && problem.piece != Piece::amazon;
     problem.unique = true;
     const auto by = [&](CountMethod method, int variant, const Platform& platform) {
       problem.method = method;
@@ -59,13 +60,15 @@ class SelfTest {
     for (const Platform& platform : platforms_) {
       if (platform.small_only && side > small_side) continue;
       if (splits) by(CountMethod::split, 0, platform);
-      if (splits) by(CountMethod::split, 1, platform);
+      if (splits && problem.piece == Piece::queen) by(CountMethod::split, 1, platform);
       by(CountMethod::backtrack, 0, platform);
     }
+    if (is_full && problem.torus) by(CountMethod::torus, 0, platforms_[0]);
     if (side <= small_side) by(CountMethod::reference, 0, platforms_[0]);
     if (side <= (platforms_[0].small_only ? small_side : 14)) {
       const auto length = [&](bool unique) {
-        return list({problem.size, problem.queens, problem.torus, problem.where, unique}, [](auto) { return true; });
+        return list({problem.size, problem.queens, problem.torus, problem.where, unique, {}, problem.piece},
+                    [](auto) { return true; });
       };
       record(question, "list", counts(length(false), length(true)));
     }
@@ -144,6 +147,8 @@ void run_selftest(const Arguments& arguments) {
   test.check_counts("count 17 --torus", {.size = {17, 17}, .torus = true});
   test.check_counts("count 8 --queens 6", {.size = {8, 8}, .queens = 6});
   test.check_counts("count 8 --queens 5 --torus", {.size = {8, 8}, .queens = 5, .torus = true});
+  test.check_counts("count 6 --piece S", {.size = {6, 6}, .piece = Piece::semi_queen});
+  test.check_counts("count 7 --piece A --number 4", {.size = {7, 7}, .queens = 4, .piece = Piece::amazon});
   test.check_counts("count 9x6", {.size = {9, 6}});
   for (const int n : {9, 14}) {
     const Size size{n, n};

@@ -30,7 +30,8 @@ static void from_json(const nlohmann::json& in, Division& division) {
 }  // namespace split
 
 namespace backtrack {
-NLOHMANN_JSON_SERIALIZE_ENUM(Opening, {{Opening::cross, "cross"}, {Opening::none, "none"}, {Opening::top_queen, "top queen"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Opening,
+                             {{Opening::cross, "cross"}, {Opening::none, "none"}, {Opening::top_queen, "top queen"}})
 static void to_json(nlohmann::json& out, const Division& division) {
   out = {{"nodes", division.nodes},   {"units", division.units}, {"parts", division.parts},
          {"stride", division.stride}, {"grain", division.grain}, {"layout_length", division.layout_length}};

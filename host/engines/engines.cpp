@@ -72,7 +72,8 @@ struct Backtrack final : DividerOf<CountProblem> {
                                                                                   : symmetry_of(posed.symmetry);
   }
   double guess(int /*bound*/, double /*to_beat*/) override {
-    return backtrack::guess_seconds(puzzle_of(problem), backtrack::divide(puzzle_of(problem), Symmetry::identity, tuning.backtrack));
+    return backtrack::guess_seconds(puzzle_of(problem),
+                                    backtrack::divide(puzzle_of(problem), Symmetry::identity, tuning.backtrack));
   }
   std::string divide(const SearchRecipe& search) override {
     return division_text(backtrack::divide(puzzle_of(problem), joined(problem, search.symmetry), tuning.backtrack));

@@ -118,7 +118,8 @@ bool squares_are_alike(const CountProblem& problem) {
 // One square of each orbit, and the problem whose solutions use it. Placed squares need no search.
 std::vector<std::pair<Square, CountProblem>> problems_by_square(const CountProblem& problem) {
   std::vector<std::pair<Square, CountProblem>> all;
-  if (!problem.by_square || std::ssize(problem.where.place) == problem.queens || !theorem_against(problem).empty() || squares_are_alike(problem))
+  if (!problem.by_square || std::ssize(problem.where.place) == problem.queens || !theorem_against(problem).empty() ||
+      squares_are_alike(problem))
     return all;
   SquareSet rest = allowed_squares(problem.size, problem.where);
   for (const PlacedPiece placed : problem.where.place) rest.erase(placed.square);

@@ -87,6 +87,15 @@ class DominatePlanner {
     return std::min(area_of(problem_.size), problem_.max_safe.value_or(area_of(problem_.size)));
   }
 
+  // Rooks leave safe every square whose row and column hold none of them.
+  int least_score() const {
+    const auto rooks = static_cast<int>(std::ranges::count(problem_.pieces, Piece::rook));
+    const bool applies = rooks == std::ssize(problem_.pieces) && problem_.method == DominateMethod::automatic &&
+                         !problem_.most && problem_.where.wall.empty() && !problem_.where.cover;
+    return applies && rooks > 0 ? std::max(0, problem_.size.rows - rooks) * std::max(0, problem_.size.columns - rooks)
+                                : 0;
+  }
+
   Goal goal_for(int bound) const {
     if (counts_all()) return {Goal::Kind::all, bound, problem_.show};
     if (!problem_.first) return {Goal::Kind::best, bound, problem_.show};
@@ -97,7 +106,7 @@ class DominatePlanner {
   // takes. So much tighter bounds are worth trying before it, at a small cost if they find nothing.
   std::vector<int> bounds() {
     const int loosest = loosest_bound();
-    if (loosest < 0) return {};
+    if (loosest < least_score()) return {};
     std::vector<int> all{loosest};
     // `prices` takes no other bound, and is far the quickest there.
     if (!counts_all() && loosest > 0 && options_[0].engine == "prices") return {loosest, 0};
@@ -137,7 +146,7 @@ class DominatePlanner {
 
   // Doubles its effort until that is a small share of the search that its best placement would leave to do.
   void find_witness(bool quick) {
-    if (problem_.method == DominateMethod::reference) return;
+    if (problem_.method == DominateMethod::reference || loosest_bound() < least_score()) return;
     if (!quick) try_alternate_lines();
     if (!quick) try_for_cover();
     if (witness_) return;
@@ -152,7 +161,7 @@ class DominatePlanner {
       search.run(moves, 0, poll_);
       spent += moves * search.seconds_per_move();
       if (search.best()) consider(*search.best());
-      if (quick || (witness_ && witness_->score == 0) || spent > tuning_.most_witness_seconds) return;
+      if (quick || (witness_ && witness_->score == least_score()) || spent > tuning_.most_witness_seconds) return;
       if (spent > tuning_.witness_share * choose(std::max(0, loosest_bound() - tuning_.usual_miss)).seconds) return;
     }
   }

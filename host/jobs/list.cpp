@@ -10,9 +10,11 @@
 #include "host/engines/backtrack/prefixes.hpp"
 #include "host/engines/cliques/cliques.hpp"
 #include "host/jobs/list_tails.hpp"
+#include "host/jobs/planner.hpp"
 #include "host/model/count_problem.hpp"
 #include "host/model/pieces.hpp"
 #include "host/model/where.hpp"
+#include "host/search/callbacks.hpp"
 #include "queens/devices.hpp"
 #include "queens/errors.hpp"
 
@@ -58,6 +60,7 @@ class Lister {
   bool walk(int row, const Attacks& attacks, int missing, const SquareSet& squares) {
     if (++steps_ % 65536 == 0) poll();
     if (missing == 0) return (problem_.unique && !is_first_of_class(columns_, puzzle_)) || emit(columns_);
+    if (row <= head_rows_ && is_dead_end(row, attacks, squares)) return true;
     if (row == head_rows_) return add_head(attacks, squares);
     const bool is_placed = (placed_rows_ >> row & 1) != 0;
     const bool may_add = is_placed || missing > count_bits(placed_rows_ >> row);
@@ -76,6 +79,17 @@ class Lister {
     return is_placed || missing == puzzle_.size.rows - row || walk(row + 1, attacks, missing, squares);
   }
 
+  // On a full board, where every row and column needs a queen.
+  bool is_dead_end(int row, const Attacks& attacks, const SquareSet& squares) const {
+    u32 columns = attacks.columns;
+    for (; row < puzzle_.size.rows; ++row) {
+      const u32 safe = squares.rows[row] & ~attacks.in_row(row);
+      if (safe == 0) return true;
+      columns |= safe;
+    }
+    return columns != low_bits(puzzle_.size.columns);
+  }
+
   // The first solution of a class has no queen with an image before its own first queen.
   SquareSet never_before(Square first) const {
     SquareSet squares = squares_;
@@ -92,11 +106,8 @@ class Lister {
 
   bool add_head(const Attacks& attacks, const SquareSet& squares) {
     Head head{columns_, attacks.columns, {.moves = backtrack::moves_of(puzzle_)}};
-    for (int row = head_rows_; row < puzzle_.size.rows; ++row) {
-      const u32 safe = squares.rows[row] & ~attacks.in_row(row);
-      if (safe == 0) return true;
-      head.tail.add(row, safe);
-    }
+    for (int row = head_rows_; row < puzzle_.size.rows; ++row)
+      head.tail.add(row, squares.rows[row] & ~attacks.in_row(row));
     std::vector<Head>& heads = tasks_[filling_].lister.heads;
     heads.push_back(head);
     return heads.size() < heads_per_task_ || start_task();
@@ -174,6 +185,12 @@ CountProblem checked_list(const ListProblem& problem, const RunOptions& options)
 
 bool goes_by_rows(const CountProblem& problem) { return is_plain(problem) && problem.symmetry == Rotation::none; }
 
+bool is_ruled_out(const CountProblem& problem, const RunOptions& options) {
+  const std::string theorem = theorem_against(problem);
+  if (!theorem.empty()) send_note(options, "there is no solution, by " + theorem);
+  return !theorem.empty();
+}
+
 }  // namespace
 
 bool has_one_to_a_row(const ListProblem& problem) {
@@ -181,7 +198,9 @@ bool has_one_to_a_row(const ListProblem& problem) {
 }
 
 std::uint64_t list(const ListProblem& problem, const SolutionVisitor& visit, const RunOptions& options) {
-  if (goes_by_rows(checked_list(problem, options))) return Lister(problem, visit, options).run();
+  const CountProblem posed = checked_list(problem, options);
+  if (is_ruled_out(posed, options)) return 0;
+  if (goes_by_rows(posed)) return Lister(problem, visit, options).run();
   if (!has_one_to_a_row(problem))
     throw InputError("a row may hold several of these pieces, so list their placements and not their columns");
   std::vector<int> columns;
@@ -196,6 +215,7 @@ std::uint64_t list(const ListProblem& problem, const SolutionVisitor& visit, con
 std::uint64_t list_placements(const ListProblem& problem, const std::function<bool(const Placement&)>& visit,
                               const RunOptions& options) {
   const CountProblem posed = checked_list(problem, options);
+  if (is_ruled_out(posed, options)) return 0;
   if (goes_by_rows(posed)) {
     Placement queens;
     const SolutionVisitor as_placement = [&](std::span<const int> columns) {

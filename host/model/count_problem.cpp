@@ -14,7 +14,8 @@
 namespace queens {
 namespace {
 
-constexpr std::array<std::string_view, 6> count_method_names = {"auto", "split", "backtrack", "reference", "cliques", "torus"};
+constexpr std::array<std::string_view, 6> count_method_names = {"auto",      "split",   "backtrack",
+                                                                "reference", "cliques", "torus"};
 
 void check_pieces(const CountProblem& problem) {
   const Size size = problem.size;
@@ -42,7 +43,8 @@ std::string_view name_of(CountMethod method) { return count_method_names.at(stat
 CountMethod count_method_named(std::string_view name) {
   const auto index = std::ranges::find(count_method_names, name) - count_method_names.begin();
   if (index == std::ssize(count_method_names)) {
-    throw InputError(fmt::format("`method` must be one of split, backtrack, torus, cliques, reference, not '{}'", name));
+    throw InputError(
+        fmt::format("`method` must be one of split, backtrack, torus, cliques, reference, not '{}'", name));
   }
   return static_cast<CountMethod>(index);
 }

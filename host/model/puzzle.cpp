@@ -67,7 +67,9 @@ bool Puzzle::has_room(const SquareSet& squares, int count) const {
   return std::min(count_bits(rows_of(squares)), count_bits(columns)) >= count;
 }
 
-std::string Puzzle::label() const { return search_label(CountProblem{.size = size, .queens = queens, .torus = torus, .piece = piece}); }
+std::string Puzzle::label() const {
+  return search_label(CountProblem{.size = size, .queens = queens, .torus = torus, .piece = piece});
+}
 
 std::string Puzzle::fingerprint() const {
   std::string text = fmt::format("{}{} queens={}", size_name(size), torus ? " torus" : "", queens);

@@ -21,7 +21,8 @@ struct ColourWalk {
     if (count_bits(rows) > 6 && control.cancelled()) return;
     const int row = lowest_index(rows);
     for (int column = (row + colour) % 2; column < side; column += 2) {
-      if (!usable.contains({row, column}) || (columns >> column & 1) != 0 || (diagonals >> (row + column) & 1) != 0) continue;
+      if (!usable.contains({row, column}) || (columns >> column & 1) != 0 || (diagonals >> (row + column) & 1) != 0)
+        continue;
       fill(rows & (rows - 1), columns | u32{1} << column, diagonals | u64{1} << (row + column));
     }
   }

@@ -13,8 +13,8 @@ class TorusAudit {
   // Tries every matrix, for those that take each line through the origin onto another.
   explicit TorusAudit(int side);
 
-  // Each of `pairs` stands for two queens, on it and on its negative. A solution that holds `queens` counts for its whole
-  // class if no member of that holds an earlier pair, and it is the least of those that hold the last.
+  // Each of `pairs` stands for two queens, on it and on its negative. A solution that holds `queens` counts for its
+  // whole class if no member of that holds an earlier pair, and it is the least of those that hold the last.
   Count weighted_completions(const std::vector<Square>& queens, const std::vector<Square>& pairs,
                              const Control& control) const;
 

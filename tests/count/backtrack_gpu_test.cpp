@@ -34,9 +34,9 @@ TEST_CASE("the backtracking kernel follows any mixture of rules", "[gpu]") {
   std::mt19937 random(4);
   Count found = 0;
   for (int round = 0; round < 60; ++round) {
-    const Puzzle puzzle = puzzle_of(random_problem(random, 8));
+    const Puzzle puzzle = puzzle_of(random_puzzle(random, 8));
     INFO(puzzle.fingerprint());
-    const auto search = backtracking(puzzle, {.most_nodes = 5000});
+    const auto search = backtracking(puzzle, {.most_nodes = 5000, .opening = backtrack::Opening{round % 3}});
     found += checked_total(*search, all_parts(*search));
   }
   CHECK(found > 0);
@@ -51,7 +51,8 @@ TEST_CASE("a part may span many launches", "[gpu]") {
 TEST_CASE("the backtracking kernel is right on sampled parts of large boards", "[gpu]") {
   for (const Puzzle& puzzle :
        {Puzzle({24, 24}, {}, false, {}), Puzzle({27, 27}, {}, false, {}), Puzzle({28, 28}, {}, false, {}),
-        Puzzle({32, 32}, 24, true, {}), Puzzle({7, 32}, {}, false, {})}) {
+        Puzzle({32, 32}, 24, true, {}), Puzzle({7, 32}, {}, false, {}), Puzzle({9, 32}, {}, false, {}, Piece::amazon),
+        Puzzle({31, 31}, {}, true, {}, Piece::semi_queen)}) {
     INFO(puzzle.label());
     const auto search = backtracking(puzzle, {.most_nodes = 10000, .most_units = u64{1} << 60});
     CHECK(checked_total(*search, sampled_parts(*search, puzzle.is_full() ? 8 : 3)) > 0);

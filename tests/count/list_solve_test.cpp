@@ -1,5 +1,6 @@
 #include <set>
 
+#include "host/engines/solve/methods.hpp"
 #include "host/reference/count.hpp"
 #include "queens/errors.hpp"
 #include "queens/list.hpp"
@@ -121,6 +122,34 @@ TEST_CASE("with restrictions, solve finds a solution exactly when there is one")
       REQUIRE(std::ranges::count(all, placement_of(result.queens)) == (all.empty() ? 0 : 1));
     }
   }
+}
+
+TEST_CASE("the exact search agrees with the count on sparse boards, whatever its turns", "[arithmetic]") {
+  std::mt19937 random(7);
+  const RunOptions options{.backend = Backend::cpu, .threads = 1};
+  int solved = 0;
+  for (int round = 0; round < 120; ++round) {
+    const int side = 10 + round % 9;
+    CountProblem problem{.size = {side, side}, .method = CountMethod::backtrack};
+    solving::OpenSquares open(side, std::vector<bool>(side, true));
+    for (int at = 0; at < side * side; ++at) {
+      if (random() % side < 6) continue;
+      open[at / side][at % side] = false;
+      problem.where.forbid.push_back({at / side, at % side});
+    }
+    const bool is_possible = count(problem, options).solutions > 0;
+    solved += is_possible ? 1 : 0;
+    for (const solving::Turns turns : {solving::Turns{1, 0, 0}, solving::Turns{1, 0, 1000}, solving::Turns{1, 50, 2}}) {
+      solving::Dice dice(round, options);
+      SolveResult result;
+      solving::search_exactly(open, {}, dice, result, turns);
+      REQUIRE(result.queens.empty() == !is_possible);
+      problem.where.place = placement_of(result.queens);
+      if (is_possible) REQUIRE(count(problem, options).solutions == 1);
+    }
+  }
+  CHECK(solved > 30);
+  CHECK(solved < 90);
 }
 
 TEST_CASE("solve refutes a large board whose rows are short of columns or diagonals") {

@@ -60,6 +60,15 @@ inline CountProblem random_problem(std::mt19937& random, int longest_side) {
   return problem;
 }
 
+// The same, as often for amazons and for semi-queens.
+inline CountProblem random_puzzle(std::mt19937& random, int longest_side) {
+  CountProblem problem = random_problem(random, longest_side);
+  problem.piece = std::array{Piece::queen, Piece::semi_queen, Piece::amazon}[random() % (problem.torus ? 2 : 3)];
+  for (PlacedPiece& placed : problem.where.place) placed.piece = problem.piece;
+  if (random() % 2 == 0) problem.queens = std::max<int>(*problem.queens - 2, std::ssize(problem.where.place));
+  return problem;
+}
+
 // Each part's weight.
 inline std::map<Part, Count> run_parts(Worker& worker, const std::vector<Part>& parts) {
   struct Recorder final : Control {

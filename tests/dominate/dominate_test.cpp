@@ -121,9 +121,10 @@ TEST_CASE("prices agree with the squares engine on random problems, and pass the
     with_placements += expected.safe ? 1 : 0;
     REQUIRE(answer_of(by_method(problem, DominateMethod::prices)) == answer_of(expected));
 
-    const auto search =
-        prices::make_search(checked(problem), {Goal::Kind::all, 0, 2},
-                            prices::divide(checked(problem), {.nodes_per_unit = 0.3, .most_units = 8}, [] {}));
+    const auto search = prices::make_search(
+        checked(problem), {Goal::Kind::all, 0, 2},
+        prices::divide(checked(problem),
+                       {.nodes_per_unit = 0.03, .most_units = 2.0 + round % 20, .by_class = round % 4 != 0}, [] {}));
     std::vector<Part> parts;
     for (u64 unit = 0; unit < search->outline().units; ++unit) parts.push_back({unit, 0});
     Collector audited(0);
@@ -138,6 +139,38 @@ TEST_CASE("prices agree with the squares engine on random problems, and pass the
     });
   }
   CHECK(with_placements > 50);
+}
+
+TEST_CASE("prices count by class where the units run deep, and their local search finds covers", "[arithmetic]") {
+  for (const auto& [side, knights] : {std::pair(7, 10), std::pair(11, 21), std::pair(6, 9)}) {
+    const DominateProblem problem =
+        checked({.size = {side, side}, .pieces = std::vector(knights, Piece::knight), .max_safe = 0});
+    const Goal goal{Goal::Kind::all, 0, 3};
+    const auto tally_by = [&](bool by_class) {
+      const prices::Tuning tuning{.nodes_per_unit = 0.001, .most_units = 60, .by_class = by_class};
+      const auto search = prices::make_search(problem, goal, prices::divide(problem, tuning, [] {}));
+      std::vector<Part> parts;
+      for (u64 unit = 0; unit < search->outline().units; ++unit) parts.push_back({unit, 0});
+      Collector found(0);
+      search->cpu_worker()->run(parts, found);
+      Tally whole;
+      for (const auto& [part, tally] : found.tallies) whole.add(tally, goal);
+      return whole;
+    };
+    REQUIRE(tally_by(true) == tally_by(false));
+    const auto witness = prices::find_witness(problem, 1, {}, [] {});
+    REQUIRE(witness);
+    CHECK(reference::score_if_legal(problem, *witness) == 0);
+  }
+}
+
+TEST_CASE("rooks and amazons dominate large boards") {
+  CHECK(dominate({.size = {14, 14}, .piece = Piece::rook, .first = true}).pieces.size() == 14);
+  // On the four central squares her gain passes what a signed byte holds.
+  const DominateProblem amazon{.size = {32, 32}, .pieces = {Piece::amazon}};
+  const DominateResult best = by_method(amazon, squares);
+  CHECK(best.safe == 32 * 32 - (1 + 31 + 31 + 31 + 30 + 8));
+  CHECK(best.counts->placements == 4);
 }
 
 // These trees are large enough to be divided, and to branch on scarce squares.

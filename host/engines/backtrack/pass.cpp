@@ -181,8 +181,8 @@ HWY_INLINE void expand(Finisher::Stacks& stacks, int level) {
       child[untried] = hn::AndNot(to_either_side<2>(one_above) | to_either_side<1>(two_above), child[untried]);
     }
     const auto safe_on = [&](Level row) HWY_ATTR {
-      Vector attacked = child[columns] | slide_right<torus>(right, row.distance, wrap) |
-                        slide_left<torus>(left, row.distance, wrap);
+      Vector attacked =
+          child[columns] | slide_right<torus>(right, row.distance, wrap) | slide_left<torus>(left, row.distance, wrap);
       if (leaps && row.distance == 2) attacked = attacked | to_either_side<1>(queen);
       return hn::AndNot(attacked, hn::Set(words, row.allowed));
     };
@@ -238,7 +238,8 @@ void pass(Finisher::Stacks& stacks, int level) {
       return expand<torus, leaps, with_paths, Children::on_last_three_levels>(stacks, level);
   }
   if (below == 1) return expand<torus, leaps, with_paths, Children::on_last_level>(stacks, level);
-  if (with_paths && below <= stacks.path_levels) return expand<torus, leaps, with_paths, Children::stacked>(stacks, level);
+  if (with_paths && below <= stacks.path_levels)
+    return expand<torus, leaps, with_paths, Children::stacked>(stacks, level);
   expand<torus, leaps, false, Children::stacked>(stacks, level);
 }
 

@@ -62,8 +62,8 @@ Division Prefixes::divide(const Puzzle& puzzle, const Tuning& tuning) {
 void Prefixes::lay_out() {
   places_ = {0};
   for (const Start& start : starts_) {
-    places_.push_back(places_.back() +
-                      division_.layout_length[start.count] * layouts_of(start, open_around(start, puzzle_, division_.opening)));
+    places_.push_back(places_.back() + division_.layout_length[start.count] *
+                                           layouts_of(start, open_around(start, puzzle_, division_.opening)));
   }
 }
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "common/backtrack.hpp"
-#include "host/engines/backtrack/opening.hpp"
 #include "host/engines/backtrack/numbering.hpp"
+#include "host/engines/backtrack/opening.hpp"
 
 namespace queens::backtrack {
 

@@ -18,7 +18,8 @@ bool is_anchored(const Puzzle& puzzle) { return puzzle.torus && puzzle.is_unrest
 // The same count in the form that is quickest to search.
 Puzzle restated(const Puzzle& puzzle) {
   const Size size = puzzle.size;
-  if (is_anchored(puzzle)) return {size, puzzle.queens, true, {.place = {{{size.rows / 2, size.columns / 2}}}}, puzzle.piece};
+  if (is_anchored(puzzle))
+    return {size, puzzle.queens, true, {.place = {{{size.rows / 2, size.columns / 2}}}}, puzzle.piece};
   if (size.rows <= size.columns) return puzzle;
   // Spare columns cost nothing, while each choice of rows is a search of its own.
   Where where;

@@ -5,6 +5,8 @@
 #include <random>
 
 #include "host/engines/cliques/counter.hpp"
+#include "host/engines/cliques/rook_numbers.hpp"
+#include "host/engines/cliques/series.hpp"
 #include "host/model/count_problem.hpp"
 #include "host/model/pieces.hpp"
 #include "host/reference/peaceful.hpp"
@@ -17,6 +19,32 @@ namespace {
 bool remembering_pays(const CountProblem& problem) {
   return row_of(problem.piece).slides != (straight_steps | diagonal_steps) ||
          std::ssize(problem.where.wall) > problem.size.rows;
+}
+
+// The series visits chains of pieces that clash. The counter visits each way for the earlier pieces to reach later
+// squares.
+bool series_pays(const CountProblem& problem, const Graph& graph) {
+  if (!graph.all_weigh_one || graph.to_place > most_by_series) return false;
+  int vertices = 0;
+  double degree = 0;
+  for (int vertex = 0; vertex < std::ssize(graph.clashes); ++vertex) {
+    if (!holds(graph.start, vertex)) continue;
+    ++vertices;
+    for (int word = 0; word < graph.words; ++word)
+      degree += count_bits(graph.clashes[vertex][word] & graph.start[word]);
+  }
+  degree /= std::max(vertices, 1);
+  const PieceRow& moves = row_of(problem.piece);
+  const int rows_reached = ((moves.leaps & knight_steps) != 0 ? 2 : 1) * (problem.torus ? 2 : 1);
+  const int reach = moves.slides != 0 ? vertices : rows_reached * problem.size.columns;
+  double chains = 1;
+  double states = 1;
+  double with_this_many = 1;
+  for (int pieces = 1; pieces <= graph.to_place - 2; ++pieces) {
+    chains *= 0.5 * degree;
+    states += with_this_many *= std::max(0, reach + 1 - pieces) / static_cast<double>(pieces);
+  }
+  return chains <= states && graph.to_place * degree <= vertices;
 }
 
 // Knuth's estimate, from random descents, if nothing were remembered.
@@ -55,7 +83,11 @@ u64 power(u64 base, int exponent) { return exponent == 0 ? 1 : base * power(base
 class CliquesSearch final : public Search {
  public:
   CliquesSearch(const CountProblem& problem, Symmetry symmetry, const Division& division)
-      : problem_(problem), symmetry_(symmetry), division_(division), graph_(problem, symmetry) {}
+      : problem_(problem),
+        symmetry_(symmetry),
+        division_(division),
+        graph_(problem, symmetry),
+        by_series_(series_pays(problem, graph_)) {}
 
   Outline outline() const override {
     return {.label = search_label(problem_) + (symmetry_ == Symmetry::identity ? "" : ", kept by a symmetry"),
@@ -71,6 +103,8 @@ class CliquesSearch final : public Search {
     return std::make_unique<PartWorker>(
         [this, counter = std::make_shared<Counter>(graph_, memory_)](Part part, const Control& control) {
           const Prefix prefix = prefix_of(part);
+          if (const auto count = count_by_lines(graph_, prefix.left, prefix.to_place)) return Tally::of(*count);
+          if (by_series_) return Tally::of(count_by_series(graph_, prefix.left, prefix.to_place, control));
           return Tally::of(counter->count(prefix.left, prefix.to_place, control));
         });
   }
@@ -122,6 +156,7 @@ class CliquesSearch final : public Search {
   Symmetry symmetry_;
   Division division_;
   Graph graph_;
+  bool by_series_;
   std::uint64_t memory_ = 0;
 };
 
@@ -169,6 +204,8 @@ Division divide(const CountProblem& problem, Symmetry symmetry, const Tuning& tu
   const int reach =
       2 * graph.to_place > problem.size.rows ? problem.size.columns : problem.size.rows * problem.size.columns;
   Division division{static_cast<u32>(reach + 1)};
+  // Either would do nearly all its work again in each part.
+  if (counts_by_lines(graph, graph.start) || series_pays(problem, graph)) return division;
   const double radix = division.radix;
   // Workers share nothing that they remember, so more parts would only have them all count the same.
   double parts = estimate_nodes(graph, tuning) / tuning.nodes_per_part;

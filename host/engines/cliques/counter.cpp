@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "queens/errors.hpp"
-
 namespace queens::cliques {
 namespace {
 
@@ -13,8 +11,7 @@ constexpr std::size_t neighbourhood = 4;  // the entries in which a set may lie
 
 Count checked_product(Count one, Count other) {
   Count product = 0;
-  if (__builtin_mul_overflow(one, other, &product))
-    throw InputError("there are too many placements to count in 128 bits");
+  if (__builtin_mul_overflow(one, other, &product)) fail_for_overflow();
   return product;
 }
 

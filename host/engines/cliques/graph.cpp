@@ -5,18 +5,18 @@
 #include "host/model/count_problem.hpp"
 #include "host/model/pieces.hpp"
 #include "host/model/where.hpp"
+#include "queens/errors.hpp"
 
 namespace queens::cliques {
 namespace {
 
-bool holds(const VertexSet& set, int vertex) { return (set[vertex / 64] >> vertex % 64 & 1) != 0; }
 void insert(VertexSet& set, int vertex) { set[vertex / 64] |= u64{1} << vertex % 64; }
 
-// On an empty board. On a torus some come twice.
-void for_each_attacked(const CountProblem& problem, const WideSquareSet& walls, Square from, auto visit) {
+// On an empty board, by those of the piece's steps that are in `among`. On a torus some come twice.
+void for_each_attacked(const CountProblem& problem, const WideSquareSet& walls, Square from, u32 among, auto visit) {
   const Size size = problem.size;
   const PieceRow& moves = row_of(problem.piece);
-  for (u32 rest = moves.slides | moves.leaps; rest != 0; rest &= rest - 1) {
+  for (u32 rest = (moves.slides | moves.leaps) & among; rest != 0; rest &= rest - 1) {
     const Square step = steps[lowest_index(rest)];
     Square at = from;
     do {
@@ -74,6 +74,8 @@ void find_components(Graph& graph) {
 
 }  // namespace
 
+void fail_for_overflow() { throw InputError("there are too many placements to count in 128 bits"); }
+
 Graph::Graph(const CountProblem& problem, Symmetry symmetry)
     : words(divide_up(problem.size.rows * problem.size.columns, 64)), to_place(*problem.queens) {
   const Size size = problem.size;
@@ -93,13 +95,27 @@ Graph::Graph(const CountProblem& problem, Symmetry symmetry)
   const WideSquareSet walls = set_of(problem.where.wall);
   for (int vertex = 0; vertex < area; ++vertex) {
     for (const Square square : squares[vertex]) {
-      for_each_attacked(problem, walls, square, [&](Square at) { insert(clashes[vertex], vertex_of[number(at)]); });
+      for_each_attacked(problem, walls, square, ~0U,
+                        [&](Square at) { insert(clashes[vertex], vertex_of[number(at)]); });
     }
     const auto is_allowed = [&](Square square) { return allowed.contains(square); };
     if (weight(vertex) > 0 && !holds(clashes[vertex], vertex) && std::ranges::all_of(squares[vertex], is_allowed))
       insert(start, vertex);
     insert(clashes[vertex], vertex);
     all_weigh_one = all_weigh_one && weight(vertex) <= 1;
+  }
+
+  if ((problem.piece == Piece::rook || problem.piece == Piece::bishop) && symmetry == Symmetry::identity &&
+      problem.symmetry == Rotation::none) {
+    constexpr u32 one_family = 0x0033;  // along a row, or a falling diagonal
+    lines.resize(area);
+    for (int vertex = 0; vertex < area; ++vertex) {
+      for (const int family : {0, 1}) {
+        int& first = lines[vertex][family] = vertex;
+        for_each_attacked(problem, walls, squares[vertex][0], family == 0 ? one_family : ~one_family,
+                          [&](Square at) { first = std::min(first, number(at)); });
+      }
+    }
   }
 
   for (const auto [square, piece] : problem.where.place) {

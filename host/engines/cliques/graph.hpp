@@ -55,12 +55,17 @@ struct Graph {
   std::vector<u16> clique_of;
   std::vector<VertexSet> components;  // no two of which clash
   bool all_weigh_one = true;
+  // For rooks or bishops that no symmetry must keep: by vertex, its two lines, each named by its first vertex.
+  std::vector<std::array<int, 2>> lines;
 
   std::vector<Square> placed;  // with their images
   VertexSet start{};
   int to_place = 0;  // negative if the placed pieces rule every solution out
 };
 
+[[noreturn]] void fail_for_overflow();
+
+inline bool holds(const VertexSet& set, int vertex) { return (set[vertex / 64] >> vertex % 64 & 1) != 0; }
 inline void erase(VertexSet& set, int vertex) { set[vertex / 64] &= ~(u64{1} << vertex % 64); }
 
 }  // namespace queens::cliques

@@ -49,7 +49,10 @@ double sample_nodes(Solver& solver, const Tuning& tuning, const Poll& poll) {
 class PricesSearch final : public Search {
  public:
   PricesSearch(const DominateProblem& problem, const Goal& goal, Division division)
-      : tables_(problem), recording_(tables_, goal), division_(std::move(division)), group_(group_used(problem, division_.by_class)) {}
+      : tables_(problem),
+        recording_(tables_, goal),
+        division_(std::move(division)),
+        group_(group_used(problem, division_.by_class)) {}
 
   Outline outline() const override {
     return {.label = search_label(tables_.problem),
@@ -82,21 +85,22 @@ class PricesSearch final : public Search {
     const squares::Anchor no_symmetry;
     squares::Recorder recorder(recording_, no_symmetry, 0);
     Tally tally;
-    solver.search(division_.units[part.unit], control, [&](std::span<const int> taken, std::span<const int> vacant, int ties) {
-      squares::NodeWords words = tables_.start;
-      const squares::Node node(tables_.rules, words.data());
-      std::fill_n(node.alive, tables_.rules.words, 0);
-      for (const int square : vacant) squares::set_bit(node.alive, square);
-      for (const int square : taken) squares::take(tables_.rules, node, square, node);
-      explorer.search(words, recorder, control);
-      Tally found = recorder.take_tally();
-      for (auto& [score, bucket] : found.by_score) {
-        bucket.weight = bucket.weight / ties * group_.order();
-        bucket.stabilised = bucket.stabilised / ties * group_.order();
-      }
-      tally.add(found, recording_.goal);
-      return recording_.goal.kind != Goal::Kind::first || tally.by_score.empty();
-    });
+    solver.search(division_.units[part.unit], control,
+                  [&](std::span<const int> taken, std::span<const int> vacant, int ties) {
+                    squares::NodeWords words = tables_.start;
+                    const squares::Node node(tables_.rules, words.data());
+                    std::fill_n(node.alive, tables_.rules.words, 0);
+                    for (const int square : vacant) squares::set_bit(node.alive, square);
+                    for (const int square : taken) squares::take(tables_.rules, node, square, node);
+                    explorer.search(words, recorder, control);
+                    Tally found = recorder.take_tally();
+                    for (auto& [score, bucket] : found.by_score) {
+                      bucket.weight = bucket.weight / ties * group_.order();
+                      bucket.stabilised = bucket.stabilised / ties * group_.order();
+                    }
+                    tally.add(found, recording_.goal);
+                    return recording_.goal.kind != Goal::Kind::first || tally.by_score.empty();
+                  });
     return tally;
   }
 
@@ -108,6 +112,7 @@ class PricesSearch final : public Search {
       decided[decision / 2] = true;
       if (decision % 2 == 1) taken.push_back(tables_.piece_of(decision / 2));
     }
+    if (taken.size() > problem.pieces.size()) return {};
     Placement candidates;
     for (int square = 0; square < area_of(problem.size); ++square) {
       if (!decided[square]) candidates.push_back(tables_.piece_of(square));
@@ -124,7 +129,8 @@ class PricesSearch final : public Search {
   Count audited_weight(const Placement& placement, const std::vector<int>& decisions) const {
     const auto key_of = [&](const Placement& pieces) {
       std::vector<bool> key;
-      for (const int decision : decisions) key.push_back(std::ranges::count(pieces, tables_.piece_of(decision / 2)) > 0);
+      for (const int decision : decisions)
+        key.push_back(std::ranges::count(pieces, tables_.piece_of(decision / 2)) > 0);
       return key;
     };
     std::set<Placement> images;

@@ -39,7 +39,8 @@ double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const
 Division divide(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
 
 // Tries for a placement with no safe square, for a share of the time that the search would take.
-std::optional<Placement> find_witness(const DominateProblem& problem, double search_seconds, const Tuning& tuning, const Poll& poll);
+std::optional<Placement> find_witness(const DominateProblem& problem, double search_seconds, const Tuning& tuning,
+                                      const Poll& poll);
 
 // The goal's bound must be 0. Tallies are as host/model/dominate_problem.hpp describes.
 std::unique_ptr<Search> make_search(const DominateProblem& problem, const Goal& goal, const Division& division);

@@ -37,7 +37,9 @@ class Colour {
   }
 
   // By the ranks of the columns that each quarter holds.
-  u64 ways(std::size_t on_even_rows, std::size_t on_odd_rows) const { return ways_[on_even_rows * width_ + on_odd_rows]; }
+  u64 ways(std::size_t on_even_rows, std::size_t on_odd_rows) const {
+    return ways_[on_even_rows * width_ + on_odd_rows];
+  }
 
  private:
   std::size_t width_ = 0;
@@ -73,7 +75,8 @@ class SemiSearch final : public Search {
     return std::make_unique<PartWorker>([this](Part part, const Control& control) {
       const std::array<u64, 2> by_parity{even_row_sets(part.unit)[part.index], part.unit};
       u32 rows = 0;
-      for (int row = 0; row < puzzle_.size.rows; ++row) rows |= static_cast<u32>(by_parity[row % 2] >> row / 2 & 1) << row;
+      for (int row = 0; row < puzzle_.size.rows; ++row)
+        rows |= static_cast<u32>(by_parity[row % 2] >> row / 2 & 1) << row;
       return Tally::of(reference::semi_queens_by_colour(puzzle_, rows, control));
     });
   }

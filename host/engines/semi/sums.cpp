@@ -26,7 +26,8 @@ void sum_rows(std::span<const Placements> list, std::span<const u32> table, std:
   for (std::size_t at = 0; at < out.size(); at += hn::Lanes(words)) {
     auto sum = hn::Zero(words);
     HWY_UNROLL(4)
-    for (const auto [rank, ways] : list) sum = sum + hn::Set(words, ways) * hn::LoadU(words, &table[rank * out.size() + at]);
+    for (const auto [rank, ways] : list)
+      sum = sum + hn::Set(words, ways) * hn::LoadU(words, &table[rank * out.size() + at]);
     hn::StoreU(sum, words, &out[at]);
   }
 }

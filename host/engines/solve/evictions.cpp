@@ -30,7 +30,8 @@ int Evictions::best_on(int line) const {
   for (const int candidate : on_line_[line]) {
     std::pair loss(-weight_of(candidate), evicted_[candidate]);
     for (const int through : candidates_.lines[candidate]) loss.first += weight_of(queens_[through]);
-    if (evicted_[candidate] + 1 < now_ && (best == none || loss < least)) std::tie(best, least) = std::pair(candidate, loss);
+    if (evicted_[candidate] + 1 < now_ && (best == none || loss < least))
+      std::tie(best, least) = std::pair(candidate, loss);
   }
   return best;
 }

@@ -56,13 +56,14 @@ using OpenSquares = std::vector<std::vector<bool>>;
 
 // How the exact search shares its time.
 struct Turns {
-  u64 nodes = 1024;  // of backtracking, between turns of the local search
-  int moves = 2048;  // in each of those
+  u64 nodes = 1024;              // of backtracking, between turns of the local search
+  int moves = 2048;              // in each of those
   u64 nodes_per_matching = 256;  // under one choice, before matchings are worth their cost
 };
 
 // Leaves the queens empty if there is no solution.
-void search_exactly(const OpenSquares& open, std::span<const Square> placed, Dice& dice, SolveResult& result, const Turns& turns = {});
+void search_exactly(const OpenSquares& open, std::span<const Square> placed, Dice& dice, SolveResult& result,
+                    const Turns& turns = {});
 
 // `puzzle` may be null, for no restrictions. Leaves the queens empty past `max_attempts`.
 void shuffle(int size, const Puzzle* puzzle, u64 max_attempts, Dice& dice, SolveResult& result);

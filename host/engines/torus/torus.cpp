@@ -113,12 +113,13 @@ class TorusSearch final : public Search {
   std::unique_ptr<Worker> gpu_worker(const Gpu& /*gpu*/) override { return cpu_worker(); }
 
   std::unique_ptr<Worker> audit_worker() override {
-    return std::make_unique<PartWorker>([this, audit = reference::TorusAudit(side_)](Part part, const Control& control) {
-      std::vector<Square> pairs;
-      for (int pairing = 0; pairing <= starts_[part.unit].pairing; ++pairing)
-        pairs.push_back(symmetries_.pairings()[pairing].queen);
-      return Tally::of(audit.weighted_completions(queens_of(part), pairs, control));
-    });
+    return std::make_unique<PartWorker>(
+        [this, audit = reference::TorusAudit(side_)](Part part, const Control& control) {
+          std::vector<Square> pairs;
+          for (int pairing = 0; pairing <= starts_[part.unit].pairing; ++pairing)
+            pairs.push_back(symmetries_.pairings()[pairing].queen);
+          return Tally::of(audit.weighted_completions(queens_of(part), pairs, control));
+        });
   }
 
  private:

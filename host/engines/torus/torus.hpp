@@ -8,8 +8,8 @@
 
 namespace queens::torus {
 
-// A unit is a pair of queens and a filling of the four lines through their midpoint, in the order of Symmetries::starts.
-// Journals store it, so its meaning never changes.
+// A unit is a pair of queens and a filling of the four lines through their midpoint, in the order of
+// Symmetries::starts. Journals store it, so its meaning never changes.
 struct Division {
   // A part's number has a digit for each of this many rows, the least for the first that has no queen, which is the
   // column of its queen. There are two more where a single queen fills the four lines.

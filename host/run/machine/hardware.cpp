@@ -98,6 +98,8 @@ Allocation Hardware::choose(const Outline& outline, double share) {
 Allocation Hardware::cpu_allocation() const { return {std::vector<std::optional<Gpu>>(threads_), memory_}; }
 
 std::optional<std::string> Hardware::note_on_missing_gpu(const Outline& outline, double share) {
+  if (gpu_demanded_ && outline.gpu_speedup <= 0 && !std::exchange(missing_gpu_noted_, true))
+    return outline.label + ": this search has no GPU kernels, so it runs on the CPU";
   constexpr double long_wait = 60;
   const bool none_usable = gpu_support() == "CUDA" && !gpu_demanded_ && gpus_ && gpus_->empty();
   if (!none_usable || outline.gpu_speedup <= 0 || outline.cpu_seconds * share / threads_ <= long_wait)
