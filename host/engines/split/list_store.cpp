@@ -76,8 +76,9 @@ ListStore::Visit::~Visit() {
   if (--lists_->visits == 0) store_.visit_ended_.notify_all();
 }
 
-Batch ListStore::Visit::batch() const {
-  return {store_.numbering_, parts_, lone_ ? std::array<Stacking, 2>{} : plan().stackings, order()};
+Batch ListStore::Visit::batch(u64 most_stack_bytes) const {
+  return {store_.numbering_, parts_,
+          lone_ ? std::array<Stacking, 2>{} : plan().stackings_within(layer(), most_stack_bytes), order()};
 }
 
 bool ListStore::Visit::worth_sampling() const {

@@ -86,7 +86,8 @@ class ListStore::Visit {
   // Whether the worker must free its buffers before the visit ends.
   bool memory_is_scarce() const { return share_.scarce; }
   JoinOrder order() const { return lone_ ? JoinOrder::by_stack : plan().order; }
-  Batch batch() const;
+  // A small card limits the tiles of one stack.
+  Batch batch(u64 most_stack_bytes = ~u64{0}) const;
 
   // Whether an estimate should time a sample of the batch, and not all of it.
   bool worth_sampling() const;

@@ -12,13 +12,24 @@ constexpr double tiled_bytes = 9.5;
 constexpr double planned_bytes = 36;
 constexpr double probe_bytes = 12;
 constexpr double sieved_bytes = 32;
-// Shorter slices would cost too much of the sieve's gain, and longer ones gain little.
+// Shorter slices would cost too much of the sieve's gain. The longest holds every turn of any part's list.
 constexpr double least_slice = 2e6;
-constexpr double most_slice = 48e6;
+constexpr double most_slice = 320e6;
+// For stacks that are planned again for each batch, and that each worker holds for itself.
+constexpr double most_passing_slice = 48e6;
 constexpr u32 most_pieces = 8;
 
 double group_length(const Scheme& scheme, int colour, int side) {
   return placements_per_group(scheme.quarter_queens(colour, side), scheme.board());
+}
+
+// The most turns of a colour's list that have no more than this many placements.
+u32 stack_height(const Layer& layer, int colour, double placements) {
+  const Scheme& scheme = layer.scheme();
+  const u32 groups = layer.block_size(colour) + max_quarter_side;
+  const double fit =
+      std::min<double>(placements / (groups * group_length(scheme, colour, colour)), 1.0 * most_stack_groups / groups);
+  return scheme.turns() ? static_cast<u32>(std::clamp<double>(fit, 1, scheme.width(Role::a))) : 1;
 }
 
 // What one layer takes under a plan. Colour 0 tiles side 0, and colour 1 side 1.
@@ -71,20 +82,29 @@ u64 MemoryPlan::run_bytes(const Layer& layer, const Layer::Run& run) const {
   return static_cast<u64>(total);
 }
 
+std::array<Stacking, 2> MemoryPlan::stackings_within(const Layer& layer, u64 bytes) const {
+  std::array<Stacking, 2> lower = stackings;
+  for (int colour = 0; colour < 2; ++colour) {
+    const u32 height = stack_height(layer, colour, static_cast<double>(bytes) / tiled_bytes);
+    if (height < lower[colour].height) lower[colour] = {height, false};
+  }
+  return lower;
+}
+
 // Planning gets a quarter at most, and the workers a half. The rest is the run's, since without its tiles every worker
 // is much slower, and what the run leaves is for probes.
 MemoryPlan::MemoryPlan(const Layer& layer, u64 memory, int threads) {
   const Scheme& scheme = layer.scheme();
   const auto all = static_cast<double>(memory);
-  const double longest = std::clamp(all / 4 / planned_bytes / std::clamp(threads / 4, 1, 8), least_slice, most_slice);
-  // The model of a list's length is rough, and a slice that is cut off its end would share little.
-  slice = static_cast<u64>(1.25 * longest);
-  for (int colour = 0; colour < 2 && scheme.turns(); ++colour) {
-    const u32 groups = layer.block_size(colour) + max_quarter_side;
-    const double fit =
-        std::min<double>(longest / (groups * group_length(scheme, colour, colour)), 1.0 * most_stack_groups / groups);
-    stackings[colour] = {static_cast<u32>(std::clamp<double>(fit, 1, scheme.width(Role::a))), true};
-  }
+  double longest = 0;
+  const auto stack_up_to = [&](double placements, int planning_at_once) {
+    longest = std::clamp(all / 4 / planned_bytes / std::clamp(planning_at_once, 1, 8), least_slice, placements);
+    // The model of a list's length is rough, and a slice that is cut off its end would share little.
+    slice = static_cast<u64>(1.25 * longest);
+    for (int colour = 0; colour < 2; ++colour) stackings[colour].height = stack_height(layer, colour, longest);
+  };
+  for (Stacking& stacking : stackings) stacking.repeats = true;
+  stack_up_to(most_slice, threads / 8);
 
   const auto largest_run = [&] { return layer.runs().empty() ? 0 : run_bytes(layer, layer.runs().back()); };
   const auto share_out = [&] {
@@ -108,6 +128,7 @@ MemoryPlan::MemoryPlan(const Layer& layer, u64 memory, int threads) {
     heavy.repeats = false;
   if (!share_out()) {
     order = JoinOrder::by_stack;
+    stack_up_to(most_passing_slice, threads / 4);
     share_out();
   }
   if (least_memory > memory) {

@@ -14,6 +14,8 @@ struct MemoryPlan {
 
   // Guesses what a run's tiles and cells take.
   u64 run_bytes(const Layer& layer, const Layer::Run& run) const;
+  // The stackings, lowered until no stack's tiles take more than this.
+  std::array<Stacking, 2> stackings_within(const Layer& layer, u64 bytes) const;
 
   std::array<Stacking, 2> stackings;
   JoinOrder order = JoinOrder::by_turn;  // by stack where a run's tiles do not fit, and some are planned for each batch

@@ -35,8 +35,12 @@ struct Residents {
     Cache<std::tuple<u32, u32, u32>, ResidentColumns> columns;  // by part, piece and number of pieces
   };
 
-  // A fifth is left over, for the stack that each worker may hold beyond its share.
-  explicit Residents(u64 free) : worker_bytes(std::min(free / 5, u64{8} << 30)), pool(free / 32) {
+  // A fifth is left over, for the stack that each worker may hold beyond its share. The pool adds up to a quarter to
+  // it.
+  explicit Residents(u64 free)
+      : worker_bytes(std::min(free / 5, u64{8} << 30)),
+        most_stack_bytes(free / 5 / workers_per_gpu / 5 * 4),
+        pool(free / 32) {
     static_assert(workers_per_gpu <= 3);
     budget.set(free / 5 * 4 - workers_per_gpu * worker_bytes - free / 32);
   }
@@ -47,6 +51,7 @@ struct Residents {
   u64 most_sent_bytes() const { return worker_bytes / 16; }
 
   const u64 worker_bytes;
+  const u64 most_stack_bytes;
   gpu::Pool pool;
   Budget budget;
   WhileUsed<const Layer::Run*, OfRun> runs;

@@ -68,7 +68,7 @@ class GpuWorker final : public Worker {
   void add(std::span<const Part> parts, Control& control) {
     throw_if_cancelled(control);
     ListStore::Visit visit(store_, hold_, parts, control, ListStore::Visit::Buffers::on_card);
-    const Batch batch = visit.batch();
+    const Batch batch = visit.batch(residents_->most_stack_bytes);
     const u32 pieces = pieces_for(visit, batch, parts[0]);
     const bool sampled = control.only_timing() && visit.worth_sampling();
     if (sampled) finish_wave(0, control);
