@@ -4,9 +4,9 @@
 #include <deque>
 #include <span>
 
+#include "host/engines/split/partition.hpp"
 #include "host/engines/split/probes.hpp"
 #include "host/engines/split/short_list.hpp"
-#include "host/engines/split/sieve.hpp"
 #include "host/engines/split/tiles.hpp"
 
 namespace queens::split {

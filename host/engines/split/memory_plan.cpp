@@ -9,7 +9,7 @@ namespace {
 
 // Bytes for a placement: in a tile, while its tile is planned, in a list of probes, and in that list's sieved copies.
 constexpr double tiled_bytes = 9.5;
-constexpr double planned_bytes = 36;
+constexpr double planned_bytes = 28;
 constexpr double probe_bytes = 12;
 constexpr double sieved_bytes = 32;
 // Shorter slices would cost too much of the sieve's gain. The longest holds every turn of any part's list.
