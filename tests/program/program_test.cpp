@@ -94,8 +94,8 @@ TEST_CASE("each method does the work that it used to", "[slow]") {
   };
   const auto about = [](double work) { return Catch::Matchers::WithinRel(work, 0.03); };
   test::on_each_simd_target([&] {
-    CHECK_THAT(counting(14, CountMethod::split), about(65443));
-    CHECK_THAT(counting(15, CountMethod::split), about(527965));
+    CHECK_THAT(counting(14, CountMethod::split), about(56864));
+    CHECK_THAT(counting(15, CountMethod::split), about(490843));
     CHECK_THAT(counting(14, CountMethod::split, 1), about(166897));
     CHECK_THAT(counting(13, CountMethod::backtrack), about(17822));
     CHECK_THAT(dominating(12, 6, 2, DominateMethod::lines), about(9264));

@@ -133,6 +133,18 @@ TEST_CASE("every way of stacking and cutting a batch fills the same planes") {
   }
 }
 
+TEST_CASE("a large host stacks every turn, and a small card lowers the stacks") {
+  const Numbering numbering(whole_board(28), divide(whole_board(28)));
+  for (const Layer& layer : numbering.layers()) {
+    const int heavy = layer.scheme().heavier_colour();
+    CAPTURE(layer.scheme().queens(heavy));
+    const MemoryPlan plan(layer, u64{256} << 30, 8);
+    CHECK(plan.stackings_within(layer, u64{4} << 30)[heavy].height == 14);
+    // A list of 16 queens or more has millions of placements, and each takes over 8 bytes of a tile.
+    if (layer.scheme().queens(heavy) >= 16) CHECK(plan.stackings_within(layer, 400 << 20)[heavy].height <= 7);
+  }
+}
+
 TEST_CASE("the least memory gives the same count, and less is refused") {
   Bench bench(whole_board(14), {}, 5 << 20);
   CHECK(bench.total(make_cpu_worker(bench.store)) == 365596);
