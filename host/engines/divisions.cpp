@@ -81,7 +81,19 @@ static void to_json(nlohmann::json& out, const Division::Unit& unit) { (out = un
 static void from_json(const nlohmann::json& in, Division::Unit& unit) {
   unit = {in.get<Division::Branching>(), in.at(3).get<u64>()};
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Division, roots, branchings, units, by_square, nodes, finished_nodes)
+static void to_json(nlohmann::json& out, const Division& division) {
+  out = {{"roots", division.roots}, {"branchings", division.branchings},
+         {"units", division.units}, {"by_square", division.by_square},
+         {"nodes", division.nodes}, {"finished_nodes", division.finished_nodes}};
+  if (division.anchored) out["anchored"] = true;
+}
+static void from_json(const nlohmann::json& in, Division& division) {
+  const Division usual;
+  division = {in.value("roots", usual.roots), in.value("branchings", usual.branchings),
+              in.value("units", usual.units), in.value("by_square", false),
+              in.value("nodes", usual.nodes), in.value("finished_nodes", usual.finished_nodes),
+              in.value("anchored", false)};
+}
 
 }  // namespace squares
 

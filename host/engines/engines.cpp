@@ -9,6 +9,7 @@
 #include "host/engines/semi/semi.hpp"
 #include "host/engines/squares/sampler.hpp"
 #include "host/engines/squares/squares.hpp"
+#include "host/model/assert.hpp"
 #include "host/model/count_problem.hpp"
 #include "host/reference/count.hpp"
 #include "host/reference/dominate.hpp"
@@ -169,13 +170,31 @@ struct Squares final : DividerOf<DominateProblem> {
     const double rough = squares::Sampler::rough_seconds(tables(), bound, tuning.squares, poll);
     return rough > tuning.hopeless_ratio * to_beat ? rough : sampler(bound).seconds();
   }
-  std::string divide(const SearchRecipe& search) override { return division_text(sampler(search.goal.bound).divide()); }
+  std::string divide(const SearchRecipe& search) override {
+    squares::Division division = sampler(search.goal.bound).divide();
+    division.anchored = may_anchor(problem);
+    return division_text(division);
+  }
   static std::unique_ptr<Search> make(const DominateProblem& posed, const SearchRecipe& recipe) {
-    return squares::make_search(posed, recipe.goal, division_from<squares::Division>(recipe.division));
+    const auto division = division_from<squares::Division>(recipe.division);
+    return squares::make_search(division.anchored ? anchored(posed) : posed, recipe.goal, division);
   }
 
  private:
-  const squares::Tables& tables() { return tables_ ? *tables_ : tables_.emplace(problem); }
+  // A translation takes any piece of a placement to the centre, and keeps its score. Classes would not be kept.
+  static bool may_anchor(const DominateProblem& posed) {
+    return posed.first && posed.attack.torus && posed.where.empty() && !posed.pieces.empty() && !posed.quadrants &&
+           posed.bishops == Bishops::any;
+  }
+  static DominateProblem anchored(DominateProblem posed) {
+    QUEENS_ASSERT(may_anchor(posed));
+    posed.where.place = {{{posed.size.rows / 2, posed.size.columns / 2}, posed.pieces.front()}};
+    return posed;
+  }
+
+  const squares::Tables& tables() {
+    return tables_ ? *tables_ : tables_.emplace(may_anchor(problem) ? anchored(problem) : problem);
+  }
   const squares::Sampler& sampler(int bound) {
     if (!sampler_ || sampler_->bound() != bound) sampler_.emplace(tables(), bound, tuning.squares, poll);
     return *sampler_;

@@ -38,6 +38,8 @@ struct Tuning {
   double hopeless_ratio = 20;         // of a rough guess to the one to beat
   double witness_share = 0.03;        // of the search that follows
   double most_witness_seconds = 0.3;
+  double cover_share = 0.1;  // the same two, for a placement with no safe square
+  double most_cover_seconds = 5;
   int usual_miss = 3;       // safe squares, by which a short local search falls short of the best
   double bound_ratio = 10;  // of the time for one bound to that for the next tighter one that is tried
 };

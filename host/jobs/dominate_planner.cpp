@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/engines/lines/witness.hpp"
+#include "host/engines/squares/cover_search.hpp"
 #include "host/engines/squares/local_search.hpp"
 #include "host/jobs/planner.hpp"
 #include "host/model/assert.hpp"
@@ -138,23 +139,25 @@ class DominatePlanner {
       consider(*found);
   }
 
-  void try_for_cover() {
+  // Kings and knights fall into patterns that the usual local search cannot leave.
+  void try_for_cover(const squares::Tables& tables) {
     if (options_[0].engine != "prices") return;
-    const double seconds = options_[0].divider->guess(0, INFINITY);
-    if (const auto found = prices::find_witness(problem_, seconds, tuning_.prices, poll_)) consider(*found);
+    const double seconds = std::min(tuning_.cover_share * choose(0).seconds, tuning_.most_cover_seconds);
+    if (const auto found = squares::find_cover(tables, seconds, poll_)) consider(*found);
   }
 
   // Doubles its effort until that is a small share of the search that its best placement would leave to do.
   void find_witness(bool quick) {
     if (problem_.method == DominateMethod::reference || loosest_bound() < least_score()) return;
     if (!quick) try_alternate_lines();
-    if (!quick) try_for_cover();
     if (witness_) return;
     if (engine_named(problem_, "squares").why_not(problem_)) {
       if (const auto greedy = lines::place_greedily(for_lines(problem_), poll_)) consider(*greedy);
       return;
     }
     const squares::Tables tables(problem_);
+    if (!quick) try_for_cover(tables);
+    if (witness_) return;
     squares::LocalSearch search(tables, tuning_.squares);
     double spent = 0;
     for (int moves = 128;; moves *= 2) {

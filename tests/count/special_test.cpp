@@ -2,6 +2,7 @@
 #include "host/engines/cliques/counter.hpp"
 #include "host/engines/cliques/rook_numbers.hpp"
 #include "host/engines/cliques/series.hpp"
+#include "host/engines/cliques/sweep.hpp"
 #include "host/engines/divisions.hpp"
 #include "host/engines/semi/semi.hpp"
 #include "host/model/job.hpp"
@@ -125,9 +126,10 @@ TEST_CASE("the parts of the special counts keep their subtotals and costs") {
                   R"("parts":3,"stride":5,"units":13})") == 0x641d8b6e0605145f);
 }
 
-TEST_CASE("rook numbers and the series agree with the plain counter", "[arithmetic]") {
+TEST_CASE("rook numbers, the series and the sweep agree with the plain counter", "[arithmetic]") {
   std::mt19937 random(23);
   int by_lines = 0;
+  int by_sweep = 0;
   for (int round = 0; round < 300; ++round) {
     CountProblem problem = random_problem(random, 8);
     problem.piece = round % 2 == 0   ? all_pieces()[random() % all_pieces().size()]
@@ -140,6 +142,9 @@ TEST_CASE("rook numbers and the series agree with the plain counter", "[arithmet
     const cliques::Graph graph(problem, Symmetry::identity);
     const Count expected = cliques::Counter(graph, 1 << 20).count(graph.start, graph.to_place, NeverCancelled());
     REQUIRE(count_by_series(graph, graph.start, graph.to_place, NeverCancelled()) == expected);
+    const auto swept = count_by_sweep(graph, problem.size, graph.start, graph.to_place, 1 << 22, NeverCancelled());
+    REQUIRE(swept.value_or(expected) == expected);
+    by_sweep += swept ? 1 : 0;
     const std::optional<Count> found = count_by_lines(graph, graph.start, graph.to_place);
     REQUIRE(found.value_or(expected) == expected);
     // So few states send it through the closed squares.
@@ -147,6 +152,11 @@ TEST_CASE("rook numbers and the series agree with the plain counter", "[arithmet
     by_lines += found ? 1 : 0;
   }
   CHECK(by_lines > 130);
+  CHECK(by_sweep > 200);
+  // OEIS A018807, and a board that is quick only along its longer side.
+  CHECK(solutions_by(CountMethod::automatic, {.size = {12, 12}, .queens = 36, .piece = Piece::king}) == 5109144543);
+  CHECK(solutions_by(CountMethod::automatic, {.size = {4, 32}, .queens = 20, .piece = Piece::knight}) ==
+        solutions_by(CountMethod::automatic, {.size = {32, 4}, .queens = 20, .piece = Piece::knight}));
 }
 
 TEST_CASE("rooks and bishops are counted on the largest boards") {

@@ -1,5 +1,7 @@
 #include "queens/dominate.hpp"
 
+#include "host/engines/engines.hpp"
+#include "host/engines/squares/cover_search.hpp"
 #include "host/engines/squares/squares.hpp"
 #include "host/jobs/dominate_answer.hpp"
 #include "host/jobs/planner.hpp"
@@ -141,7 +143,7 @@ TEST_CASE("prices agree with the squares engine on random problems, and pass the
   CHECK(with_placements > 50);
 }
 
-TEST_CASE("prices count by class where the units run deep, and their local search finds covers", "[arithmetic]") {
+TEST_CASE("prices count by class where the units run deep", "[arithmetic]") {
   for (const auto& [side, knights] : {std::pair(7, 10), std::pair(11, 21), std::pair(6, 9)}) {
     const DominateProblem problem =
         checked({.size = {side, side}, .pieces = std::vector(knights, Piece::knight), .max_safe = 0});
@@ -158,9 +160,58 @@ TEST_CASE("prices count by class where the units run deep, and their local searc
       return whole;
     };
     REQUIRE(tally_by(true) == tally_by(false));
-    const auto witness = prices::find_witness(problem, 1, {}, [] {});
-    REQUIRE(witness);
-    CHECK(reference::score_if_legal(problem, *witness) == 0);
+  }
+}
+
+TEST_CASE("the cover search finds only legal covers, and nearly always one where there is any", "[arithmetic]") {
+  RandomProblems problems(9);
+  int possible = 0;
+  int found = 0;
+  for (int round = 0; round < 500; ++round) {
+    DominateProblem problem = problems.next(2e4);
+    const queens::squares::Tables tables(problem);
+    if (tables.rules.kinds > 1 || problem.most || problem.connected || !fits(problem)) continue;
+    INFO(describe(DominateRequest{{problem}}));
+    const auto cover = find_cover(tables, 1e-4, [] {});
+    if (cover) REQUIRE(reference::score_if_legal(problem, *cover) == 0);
+    found += cover ? 1 : 0;
+    problem.max_safe = 0;
+    possible += by_method(problem, squares).safe ? 1 : 0;
+  }
+  CHECK(possible > 30);
+  CHECK(found > 0.9 * possible);
+}
+
+TEST_CASE("a torus has the same best score with a piece fixed at its centre", "[arithmetic]") {
+  RandomProblems problems(10);
+  for (int round = 0; round < 40;) {
+    DominateProblem problem = problems.next(2e4);
+    if (!problem.attack.torus || problem.quadrants || problem.bishops != Bishops::any) continue;
+    problem.where = {};
+    problem.every_placement = false;
+    if (!fits(problem) || reference::count_placements(problem) > 2e4) continue;
+    ++round;
+    INFO(describe(DominateRequest{{problem}}));
+    const std::optional<int> expected = by_method(problem, squares).safe;
+    problem.first = true;
+    // With no local search, so that the tree must find it.
+    const auto& engine = engine_named(problem, "squares");
+    SearchRecipe recipe{"squares", {Goal::Kind::best, problem.max_safe.value_or(area_of(problem.size)), 1}};
+    const Tuning tuning;
+    const Poll poll = [] {};
+    recipe.division = engine.divider(problem, tuning, poll)->divide(recipe);
+    REQUIRE(recipe.division.find("anchored") != std::string::npos);
+    const auto search = engine.make(problem, recipe);
+    std::vector<Part> parts;
+    for (u64 unit = 0; unit < search->outline().units; ++unit) {
+      for (u32 index = 0; index < search->parts(unit); ++index) parts.push_back({unit, index});
+    }
+    Collector found(recipe.goal.bound);
+    search->cpu_worker()->run(parts, found);
+    Tally whole{recipe.goal.bound};
+    for (const auto& [part, tally] : found.tallies) whole.add(tally, recipe.goal);
+    REQUIRE(whole.by_score.empty() == !expected);
+    if (expected) REQUIRE(score_or_safe(problem, whole.by_score.begin()->first) == *expected);
   }
 }
 

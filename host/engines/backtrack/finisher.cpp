@@ -16,17 +16,16 @@ bool reduce(Finisher::Stacks& stacks, int level, std::size_t limit) {
   return true;
 }
 
-// It costs about as much as three nodes, so the last three levels must have a few squares each.
-bool formula_pays(const Layout& layout) {
+int spare_columns(const Layout& layout) {
   u32 columns = 0;
   for (int level = 0; level < layout.depth; ++level) columns |= layout.allowed[level];
-  return count_bits(columns) - layout.depth >= 2;
+  return count_bits(columns) - layout.depth;
 }
 
 void finish(Finisher::Stacks& stacks, const Layout& layout, std::span<const Node> nodes) {
   stacks.layout = &layout;
   stacks.pass = best_pass(layout.moves, stacks.paths != nullptr);
-  stacks.counts_last_three = formula_pays(layout);
+  stacks.spare_columns = spare_columns(layout);
   stacks.solutions = 0;
   for (int level = 0; level < layout.depth; ++level) stacks.at[level].size = 0;
   for (const Node& node : nodes) {

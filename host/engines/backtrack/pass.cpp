@@ -132,6 +132,10 @@ HWY_INLINE Vector peaceful_triples(Vector top, Vector middle, Vector bottom, int
   return total + through(above.rightward, below.leftward) + through(above.leftward, below.rightward);
 }
 
+// The formula costs several nodes, and more without an instruction for population counts. So the last three levels must
+// have a few squares each.
+constexpr int least_spare_for_formula = HWY_TARGET <= HWY_AVX3_DL ? 2 : 4;
+
 // What a pass makes of its children.
 enum class Children {
   stacked,
@@ -234,7 +238,7 @@ template <bool torus, bool leaps, bool with_paths>
 void pass(Finisher::Stacks& stacks, int level) {
   const int below = stacks.layout->depth - 1 - level;
   if constexpr (!torus && !leaps && !with_paths) {
-    if (below == 3 && stacks.counts_last_three)
+    if (below == 3 && stacks.spare_columns >= least_spare_for_formula)
       return expand<torus, leaps, with_paths, Children::on_last_three_levels>(stacks, level);
   }
   if (below == 1) return expand<torus, leaps, with_paths, Children::on_last_level>(stacks, level);

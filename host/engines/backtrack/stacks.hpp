@@ -24,7 +24,7 @@ struct Finisher::Stacks {
   std::array<Stack, max_side> at;
   const Layout* layout = nullptr;
   Pass pass = nullptr;
-  bool counts_last_three = false;  // levels by a formula
+  int spare_columns = 0;
   Count solutions = 0;
   std::vector<Path>* paths = nullptr;
   int path_levels = 0;

@@ -7,6 +7,7 @@
 #include "host/engines/cliques/counter.hpp"
 #include "host/engines/cliques/rook_numbers.hpp"
 #include "host/engines/cliques/series.hpp"
+#include "host/engines/cliques/sweep.hpp"
 #include "host/model/count_problem.hpp"
 #include "host/model/pieces.hpp"
 #include "host/reference/peaceful.hpp"
@@ -21,30 +22,44 @@ bool remembering_pays(const CountProblem& problem) {
          std::ssize(problem.where.wall) > problem.size.rows;
 }
 
-// The series visits chains of pieces that clash. The counter visits each way for the earlier pieces to reach later
-// squares.
-bool series_pays(const CountProblem& problem, const Graph& graph) {
-  if (!graph.all_weigh_one || graph.to_place > most_by_series) return false;
-  int vertices = 0;
-  double degree = 0;
+// A way to count a whole graph at once. Each would do nearly all its work again in every part.
+enum class ShortCut { none, lines, series, sweep };
+
+double mean_degree(const Graph& graph, int& vertices) {
+  double degrees = 0;
   for (int vertex = 0; vertex < std::ssize(graph.clashes); ++vertex) {
     if (!holds(graph.start, vertex)) continue;
     ++vertices;
     for (int word = 0; word < graph.words; ++word)
-      degree += count_bits(graph.clashes[vertex][word] & graph.start[word]);
+      degrees += count_bits(graph.clashes[vertex][word] & graph.start[word]);
   }
-  degree /= std::max(vertices, 1);
+  return degrees / std::max(vertices, 1);
+}
+
+// By rough counts of the work for each vertex. The series visits chains of pieces that clash, and the others visit each
+// way for the earlier pieces to attack later squares.
+ShortCut short_cut_for(const CountProblem& problem, const Graph& graph) {
+  if (counts_by_lines(graph, graph.start)) return ShortCut::lines;
+  if (!graph.all_weigh_one) return ShortCut::none;
+  int vertices = 0;
+  const double degree = mean_degree(graph, vertices);
   const PieceRow& moves = row_of(problem.piece);
-  const int rows_reached = ((moves.leaps & knight_steps) != 0 ? 2 : 1) * (problem.torus ? 2 : 1);
-  const int reach = moves.slides != 0 ? vertices : rows_reached * problem.size.columns;
+  const bool leaps_far = (moves.leaps & knight_steps) != 0;
+  const int front = std::min(problem.size.rows, problem.size.columns) * (problem.torus ? 2 : 1);
+  const int reach = moves.slides != 0 ? vertices : leaps_far ? 2 * front : front;
   double chains = 1;
   double states = 1;
   double with_this_many = 1;
   for (int pieces = 1; pieces <= graph.to_place - 2; ++pieces) {
-    chains *= 0.5 * degree;
+    chains *= 0.4 * degree;
     states += with_this_many *= std::max(0, reach + 1 - pieces) / static_cast<double>(pieces);
   }
-  return chains <= states && graph.to_place * degree <= vertices;
+  if (moves.slides == 0) states = std::min(states, std::pow(leaps_far ? 2.3 : 1.6, front + 1));
+  if (graph.to_place <= most_by_series && graph.to_place * degree <= vertices && 5 * chains <= states)
+    return ShortCut::series;
+  // Where knights need nearly every clique, the counter's bound prunes far better than the sweep's.
+  const bool is_tight = leaps_far && graph.room(graph.start, vertices).weight - graph.to_place <= 8;
+  return moves.slides == 0 && states < (is_tight ? 1e5 : 1e8) ? ShortCut::sweep : ShortCut::none;
 }
 
 // Knuth's estimate, from random descents, if nothing were remembered.
@@ -87,7 +102,7 @@ class CliquesSearch final : public Search {
         symmetry_(symmetry),
         division_(division),
         graph_(problem, symmetry),
-        by_series_(series_pays(problem, graph_)) {}
+        short_cut_(short_cut_for(problem, graph_)) {}
 
   Outline outline() const override {
     return {.label = search_label(problem_) + (symmetry_ == Symmetry::identity ? "" : ", kept by a symmetry"),
@@ -96,6 +111,8 @@ class CliquesSearch final : public Search {
   std::uint32_t parts(std::uint64_t /*unit*/) const override { return power(division_.radix, division_.part_digits); }
   std::uint64_t cost(std::uint64_t /*unit*/) const override { return 1; }
   void prepare(std::uint64_t memory, int workers) override {
+    // A search of one part has only one worker that does anything.
+    if (division_.unit_digits + division_.part_digits == 0) workers = 1;
     memory_ = remembering_pays(problem_) ? memory / workers : 0;
   }
 
@@ -103,9 +120,8 @@ class CliquesSearch final : public Search {
     return std::make_unique<PartWorker>(
         [this, counter = std::make_shared<Counter>(graph_, memory_)](Part part, const Control& control) {
           const Prefix prefix = prefix_of(part);
-          if (const auto count = count_by_lines(graph_, prefix.left, prefix.to_place)) return Tally::of(*count);
-          if (by_series_) return Tally::of(count_by_series(graph_, prefix.left, prefix.to_place, control));
-          return Tally::of(counter->count(prefix.left, prefix.to_place, control));
+          const auto found = count_by_short_cut(prefix, control);
+          return Tally::of(found ? *found : counter->count(prefix.left, prefix.to_place, control));
         });
   }
   std::unique_ptr<Worker> gpu_worker(const Gpu& /*gpu*/) override { return cpu_worker(); }
@@ -132,6 +148,13 @@ class CliquesSearch final : public Search {
     std::vector<Square> taken;
   };
 
+  std::optional<Count> count_by_short_cut(const Prefix& prefix, const Control& control) const {
+    if (short_cut_ == ShortCut::lines) return count_by_lines(graph_, prefix.left, prefix.to_place);
+    if (short_cut_ == ShortCut::series) return count_by_series(graph_, prefix.left, prefix.to_place, control);
+    if (short_cut_ == ShortCut::none) return {};
+    return count_by_sweep(graph_, problem_.size, prefix.left, prefix.to_place, memory_, control);
+  }
+
   Prefix prefix_of(Part part) const {
     Prefix prefix{graph_.start, graph_.to_place, graph_.placed};
     u64 digits = part.unit + part.index * power(division_.radix, division_.unit_digits);
@@ -156,7 +179,7 @@ class CliquesSearch final : public Search {
   Symmetry symmetry_;
   Division division_;
   Graph graph_;
-  bool by_series_;
+  ShortCut short_cut_;
   std::uint64_t memory_ = 0;
 };
 
@@ -204,8 +227,7 @@ Division divide(const CountProblem& problem, Symmetry symmetry, const Tuning& tu
   const int reach =
       2 * graph.to_place > problem.size.rows ? problem.size.columns : problem.size.rows * problem.size.columns;
   Division division{static_cast<u32>(reach + 1)};
-  // Either would do nearly all its work again in each part.
-  if (counts_by_lines(graph, graph.start) || series_pays(problem, graph)) return division;
+  if (short_cut_for(problem, graph) != ShortCut::none) return division;
   const double radix = division.radix;
   // Workers share nothing that they remember, so more parts would only have them all count the same.
   double parts = estimate_nodes(graph, tuning) / tuning.nodes_per_part;

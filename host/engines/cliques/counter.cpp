@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/engines/cliques/saturating.hpp"
+
 namespace queens::cliques {
 namespace {
 
 constexpr std::size_t head_words = 3;
 constexpr std::size_t neighbourhood = 4;  // the entries in which a set may lie
-
-Count checked_product(Count one, Count other) {
-  Count product = 0;
-  if (__builtin_mul_overflow(one, other, &product)) fail_for_overflow();
-  return product;
-}
 
 }  // namespace
 
@@ -104,7 +100,7 @@ Count Counter::count_afresh(const VertexSet& set, int weight) {
     const int most = std::min(weight, graph_.room(inside, weight).weight);
     for (int share = std::max(0, weight - graph_.room(outside, weight).weight); share <= most; ++share) {
       if (const Count ways = count(inside, share); ways != 0)
-        total = checked_sum(total, checked_product(ways, count(outside, weight - share)));
+        total = checked_sum(total, exact(times(ways, count(outside, weight - share))));
     }
     return total;
   }

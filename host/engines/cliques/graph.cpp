@@ -5,12 +5,9 @@
 #include "host/model/count_problem.hpp"
 #include "host/model/pieces.hpp"
 #include "host/model/where.hpp"
-#include "queens/errors.hpp"
 
 namespace queens::cliques {
 namespace {
-
-void insert(VertexSet& set, int vertex) { set[vertex / 64] |= u64{1} << vertex % 64; }
 
 // On an empty board, by those of the piece's steps that are in `among`. On a torus some come twice.
 void for_each_attacked(const CountProblem& problem, const WideSquareSet& walls, Square from, u32 among, auto visit) {
@@ -73,8 +70,6 @@ void find_components(Graph& graph) {
 }
 
 }  // namespace
-
-void fail_for_overflow() { throw InputError("there are too many placements to count in 128 bits"); }
 
 Graph::Graph(const CountProblem& problem, Symmetry symmetry)
     : words(divide_up(problem.size.rows * problem.size.columns, 64)), to_place(*problem.queens) {

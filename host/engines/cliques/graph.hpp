@@ -63,9 +63,8 @@ struct Graph {
   int to_place = 0;  // negative if the placed pieces rule every solution out
 };
 
-[[noreturn]] void fail_for_overflow();
-
 inline bool holds(const VertexSet& set, int vertex) { return (set[vertex / 64] >> vertex % 64 & 1) != 0; }
+inline void insert(VertexSet& set, int vertex) { set[vertex / 64] |= u64{1} << vertex % 64; }
 inline void erase(VertexSet& set, int vertex) { set[vertex / 64] &= ~(u64{1} << vertex % 64); }
 
 }  // namespace queens::cliques

@@ -4,6 +4,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "host/engines/cliques/saturating.hpp"
+
 namespace queens::cliques {
 namespace {
 
@@ -12,17 +14,10 @@ using Board = std::vector<u64>;
 // The placements, by the number of rooks.
 using Numbers = std::vector<Count>;
 
-constexpr Count too_many = ~Count{0};  // stands for itself and all above
-
-void add_product(Count& sum, Count one, Count other) {
-  Count product = 0;
-  if (__builtin_mul_overflow(one, other, &product) || __builtin_add_overflow(sum, product, &sum)) sum = too_many;
-}
-
 Numbers product_of(const Numbers& one, const Numbers& other) {
   Numbers product(one.size() + other.size() - 1);
   for (size_t i = 0; i < one.size(); ++i) {
-    for (size_t j = 0; j < other.size(); ++j) add_product(product[i + j], one[i], other[j]);
+    for (size_t j = 0; j < other.size(); ++j) add_to(product[i + j], times(one[i], other[j]));
   }
   return product;
 }
@@ -72,7 +67,7 @@ Numbers by_rows(const Board& board) {
       }
       Numbers& sums = next.try_emplace(state, row + 2).first->second;
       for (size_t before = 0; before < numbers.size(); ++before)
-        add_product(sums[before + rooks], numbers[before], ways);
+        add_to(sums[before + rooks], times(numbers[before], ways));
     };
     for (const auto& [taken, numbers] : states) {
       add(taken, numbers, 0, 1);
@@ -196,8 +191,7 @@ std::optional<Count> count_by_lines(const Graph& graph, const VertexSet& set, in
     numbers = product_of(numbers, *own);
   }
   if (weight < 0 || weight >= std::ssize(numbers)) return 0;
-  if (numbers[weight] == too_many) fail_for_overflow();
-  return numbers[weight];
+  return exact(numbers[weight]);
 }
 
 }  // namespace queens::cliques

@@ -28,19 +28,12 @@ struct Tuning {
   double nodes_per_unit = 3000;
   double most_units = 8192;
   bool by_class = true;
-
-  double witness_share = 0.1;  // of the search
-  double most_witness_seconds = 5;
 };
 
 // Each takes a valid problem with exactly its `pieces`.
 std::optional<std::string> why_not(const DominateProblem& problem);
 double guess_seconds(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
 Division divide(const DominateProblem& problem, const Tuning& tuning, const Poll& poll);
-
-// Tries for a placement with no safe square, for a share of the time that the search would take.
-std::optional<Placement> find_witness(const DominateProblem& problem, double search_seconds, const Tuning& tuning,
-                                      const Poll& poll);
 
 // The goal's bound must be 0. Tallies are as host/model/dominate_problem.hpp describes.
 std::unique_ptr<Search> make_search(const DominateProblem& problem, const Goal& goal, const Division& division);

@@ -35,6 +35,9 @@ struct Division {
   bool by_square = false;
   u64 nodes = 0;  // by a sample
   u64 finished_nodes = 0;
+
+  // The tree is of the problem with its first piece placed at the centre. For one board on an unrestricted torus.
+  bool anchored = false;
 };
 
 // Free to change: no stored work depends on it.

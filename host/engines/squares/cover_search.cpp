@@ -1,41 +1,41 @@
-// A local search for a cover. Each move lifts the piece that is missed least and covers an open square as well as it
-// can, and the squares that stay open grow heavier, until covering them pays for breaking up a good pattern.
+#include "host/engines/squares/cover_search.hpp"
+
 #include <algorithm>
 #include <random>
 
 #include "common/squares/moves.hpp"
-#include "host/engines/prices/prices.hpp"
-#include "host/engines/squares/tables.hpp"
 
-namespace queens::prices {
+namespace queens::squares {
 namespace {
-
-constexpr double seconds_per_move = 4e-7;
 
 class CoverSearch {
  public:
-  explicit CoverSearch(const squares::Tables& tables) : cells_(tables.rules.area) {
-    squares::NodeWords words = tables.start;
-    const squares::Rules& rules = tables.rules;
-    const squares::Node start(rules, words.data());
-    const auto holds = [](const u64* set, int square) { return (set[square / 64] >> square % 64 & 1) != 0; };
+  explicit CoverSearch(const Tables& tables) : cells_(tables.rules.area) {
+    NodeWords words = tables.start;
+    const Rules& rules = tables.rules;
+    const Node start(rules, words.data());
     wanted_ = pieces_left(rules, start);
-    squares::for_each_bit(start.open, 0, rules.words, [&](int square) { open_.push_back(square); });
-    squares::for_each_bit(start.alive, 0, rules.words, [&](int from) {
+    for_each_bit(start.open, 0, rules.words, [&](int square) { open_.push_back(square); });
+    for_each_bit(start.alive, 0, rules.words, [&](int from) {
       allowed_.push_back(from);
-      squares::for_each_bit(&tables.covers[size_t{1} * from * rules.words], 0, rules.words, [&](int square) {
-        if (tables.problem.independent && square != from) cells_[from].attacks.push_back(square);
-        if (!holds(start.open, square)) return;
+      for_each_bit(&tables.covers[size_t{1} * from * rules.words], 0, rules.words, [&](int square) {
+        if (!has_bit(start.open, square)) return;
         cells_[from].covers.push_back(square);
         cells_[square].coverers.push_back(from);
         ++cells_[from].worth;
+      });
+      if (rules.conflicts == nullptr) return;
+      for_each_bit(&tables.conflicts[size_t{1} * from * rules.words], 0, rules.words, [&](int square) {
+        if (square != from) cells_[from].clashes.push_back(square);
       });
     });
   }
 
   // The squares of the pieces that are not placed beforehand.
-  std::optional<std::vector<int>> run(u64 moves, const Poll& poll) {
-    if (wanted_ == 0) return {};
+  std::optional<std::vector<int>> run(double seconds, const Poll& poll) {
+    if (wanted_ == 0 || allowed_.empty()) return {};
+    const auto reach = static_cast<double>(cells_[allowed_[allowed_.size() / 2]].covers.size());
+    const auto moves = static_cast<u64>(seconds / (2e-7 + 2e-8 * reach));
     for (now_ = 1; now_ <= moves && !open_.empty(); ++now_) {
       if (now_ % 4096 == 0) poll();
       if (std::ssize(pieces_) == wanted_) lift(best_of(pieces_));
@@ -46,7 +46,7 @@ class CoverSearch {
       }
     }
     for (const int square : allowed_) {
-      if (std::ssize(pieces_) < wanted_ && !cells_[square].taken && cells_[square].attackers == 0) put(square);
+      if (std::ssize(pieces_) < wanted_ && !cells_[square].taken && cells_[square].clashing == 0) put(square);
     }
     return open_.empty() && std::ssize(pieces_) == wanted_ ? std::optional(pieces_) : std::nullopt;
   }
@@ -55,13 +55,13 @@ class CoverSearch {
   struct Cell {
     std::vector<int> covers;
     std::vector<int> coverers;
-    std::vector<int> attacks;  // only where that is forbidden
+    std::vector<int> clashes;
     std::int64_t weight = 1;
     std::int64_t worth = 0;  // the weight that changing it would cover, or less than 0 for what it would leave open
     u64 changed = 0;         // when
     int covered = 0;         // times
     int coverer_sum = 0;     // of the squares of the pieces that cover it
-    int attackers = 0;
+    int clashing = 0;        // pieces
     bool taken = false;
   };
 
@@ -73,7 +73,7 @@ class CoverSearch {
     };
     int best = -1;
     for (const int square : squares) {
-      if (cells_[square].attackers == 0 && (best < 0 || merit(square) > merit(best))) best = square;
+      if (cells_[square].clashing == 0 && (best < 0 || merit(square) > merit(best))) best = square;
     }
     return best;
   }
@@ -91,7 +91,7 @@ class CoverSearch {
   void change(int from, int by) {
     Cell& piece = cells_[from];
     const std::int64_t worth = -piece.worth;
-    for (const int square : piece.attacks) cells_[square].attackers += by;
+    for (const int square : piece.clashes) cells_[square].clashing += by;
     for (const int square : piece.covers) {
       Cell& cell = cells_[square];
       const int others = cell.covered - (piece.taken ? 1 : 0);
@@ -122,17 +122,14 @@ class CoverSearch {
 
 }  // namespace
 
-std::optional<Placement> find_witness(const DominateProblem& problem, double search_seconds, const Tuning& tuning,
-                                      const Poll& poll) {
-  const squares::Tables tables(problem);
-  if (tables.start.empty()) return {};
-  const double seconds = std::min(tuning.witness_share * search_seconds, tuning.most_witness_seconds);
-  const auto found = CoverSearch(tables).run(static_cast<u64>(seconds / seconds_per_move), poll);
+std::optional<Placement> find_cover(const Tables& tables, double seconds, const Poll& poll) {
+  if (tables.start.empty() || tables.rules.kinds != 1 || tables.rules.most || tables.rules.connected) return {};
+  const auto found = CoverSearch(tables).run(seconds, poll);
   if (!found) return {};
-  Placement placement = problem.where.place;
+  Placement placement = tables.problem.where.place;
   for (const int square : *found) placement.push_back(tables.piece_of(square));
   std::ranges::sort(placement);
   return placement;
 }
 
-}  // namespace queens::prices
+}  // namespace queens::squares
