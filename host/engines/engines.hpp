@@ -33,6 +33,7 @@ struct Tuning {
   // A placed queen takes a level off the backtracking tree, but only thins the split's lists.
   std::size_t placed_for_backtracking = 4;
   int side_always_split = 14;  // up to which it takes less time than a guess
+  int side_quick_to_guess = 24;
 
   double negligible_seconds = 0.002;  // about what it costs to sample another engine's tree
   double hopeless_ratio = 20;         // of a rough guess to the one to beat

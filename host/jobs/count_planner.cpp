@@ -20,9 +20,10 @@ std::string_view choose_engine(const CountProblem& problem, const Tuning& tuning
   if (applies("torus") && problem.size.rows >= tuning.torus.least_side) return "torus";
   if (!applies("split") || problem.where.place.size() >= tuning.placed_for_backtracking) return "backtrack";
   if (problem.where.empty() || problem.size.rows <= tuning.side_always_split) return "split";
-  // The split's guess is the slower to make, on large boards.
+  // On a large board the split's guess alone takes a tenth of a second.
+  const double quick = (problem.size.rows > tuning.side_quick_to_guess ? 500 : 10) * tuning.negligible_seconds;
   const double by_backtracking = guess("backtrack");
-  return by_backtracking < 10 * tuning.negligible_seconds || by_backtracking < guess("split") ? "backtrack" : "split";
+  return by_backtracking < quick || by_backtracking < guess("split") ? "backtrack" : "split";
 }
 
 }  // namespace
