@@ -11,6 +11,7 @@
 #include "host/cli/colour.hpp"
 #include "host/cli/output_stream.hpp"
 #include "host/cli/peaceful_options.hpp"
+#include "host/cli/streams.hpp"
 #include "host/pictures/picture.hpp"
 #include "queens/errors.hpp"
 #include "queens/notation.hpp"
@@ -154,6 +155,7 @@ void run_list(const Arguments& arguments) {
   if (!numbers.empty()) problem.queens = numbers[0];
   if (arguments.has("--limit")) problem.limit = arguments.integer("--limit", 0, std::numeric_limits<long long>::max());
   RunOptions options;
+  options.on_note = note;
   if (arguments.choice("--backend", {"auto", "cpu"}) == "cpu") options.backend = Backend::cpu;
   if (arguments.has("--threads")) options.threads = static_cast<int>(arguments.integer("--threads", 1, 4096));
   const std::string format = arguments.choice("--format", {"text", "json", "csv", "fen", "grid", "board", "svg"});

@@ -131,7 +131,6 @@ std::vector<std::pair<Square, CountProblem>> problems_by_square(const CountProbl
       CountProblem& through = all.emplace_back(square, problem).second;
       through.where.place.push_back({square, problem.piece});
       through.unique = false;
-      if (problem.method == CountMethod::torus) through.method = CountMethod::backtrack;
       // One queen spoils the symmetry that backtracking needs.
       if (problem.symmetry != Rotation::none && problem.method == CountMethod::backtrack)
         through.method = CountMethod::cliques;

@@ -54,6 +54,7 @@ TEST_CASE("list prints each format") {
   CHECK(output_of("queens list 2x32 --queens 1 --only p2 --format fen") == "15Q16/32\n");
   CHECK(has(output_of("queens list 6 --format svg"), "</svg>"));
   CHECK(output_of("queens list 3").empty());
+  CHECK(has(shell("queens list 24 --torus").err, "no solution, by Pólya's theorem"));
 }
 
 TEST_CASE("list ends quietly on a closed pipe, and loudly on a full disk") {

@@ -98,11 +98,16 @@ TEST_CASE("the torus method counts each class once", "[arithmetic]") {
   CHECK_THROWS_AS(solutions_by(CountMethod::torus, {.size = {9, 9}, .torus = true}), InputError);
   CHECK_THROWS_AS(solutions_by(CountMethod::torus, {.size = {7, 7}, .queens = 6, .torus = true}), InputError);
 
-  // These boards are deep enough for the search to report only the ends of its paths.
+  CHECK(count({.size = {7, 7}, .torus = true, .method = CountMethod::torus, .by_square = true}).by_square[2][5] == 4);
+
+  // This board is deep enough for the search to report only the ends of its paths.
   const auto deep = torus::make_search(19, {});
   std::vector<Part> parts = all_parts(*deep);
   parts.resize(deep->parts(0));
   CHECK(audited_total(*deep, parts) > 0);
+}
+
+TEST_CASE("the torus method finds the published count where its paths are cut short", "[slow]") {
   CHECK(solutions_by(CountMethod::automatic, {.size = {23, 23}, .torus = true}) == 128850048);
 }
 

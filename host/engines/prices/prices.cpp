@@ -129,6 +129,7 @@ class PricesSearch final : public Search {
   Count audited_weight(const Placement& placement, const std::vector<int>& decisions) const {
     const auto key_of = [&](const Placement& pieces) {
       std::vector<bool> key;
+      key.reserve(decisions.size());
       for (const int decision : decisions)
         key.push_back(std::ranges::count(pieces, tables_.piece_of(decision / 2)) > 0);
       return key;

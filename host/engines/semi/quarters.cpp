@@ -60,7 +60,7 @@ std::shared_ptr<const Lists> Quarters::on_even_rows(u32 rows, int column_parity)
   for (std::vector<Placements>& each : lists->by_columns) {
     for (Placements& placements : each) placements.diagonals = ranks_[placements.diagonals];
     each.shrink_to_fit();
-    bytes += sizeof(each) + each.size() * sizeof(Placements);
+    bytes += sizeof(std::vector<Placements>) + each.size() * sizeof(Placements);
   }
   const std::lock_guard lock(mutex_);
   if (bytes <= spare_bytes_ && kept_.try_emplace({rows, column_parity}, lists).second) spare_bytes_ -= bytes;
