@@ -58,3 +58,13 @@ TEST_CASE("the backtracking kernel is right on sampled parts of large boards", "
     CHECK(checked_total(*search, sampled_parts(*search, puzzle.is_full() ? 8 : 3)) > 0);
   }
 }
+
+TEST_CASE("a count with no kernels runs on the CPU, and says so once", "[gpu]") {
+  std::vector<std::string> notes;
+  RunOptions options{.backend = Backend::gpu};
+  options.on_note = [&](const std::string& note) { notes.push_back(note); };
+  const CountResult result = count({.size = {8, 8}, .unique = true, .piece = Piece::king}, options);
+  CHECK(*result.solutions == 119138166);
+  CHECK(result.report.backend == "cpu");
+  CHECK(notes == std::vector<std::string>{"8x8, 8 kings: this search has no GPU kernels, so it runs on the CPU"});
+}
