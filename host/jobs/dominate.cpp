@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "host/jobs/dominate_answer.hpp"
 #include "host/jobs/dominate_certificate.hpp"
@@ -90,7 +91,9 @@ class Domination {
       const DominateProblem problem = with_added(asked, added);
       require_method_applies(problem);
       question_.added = added;
-      result = place_pieces(problem);
+      const std::string earlier_method = std::exchange(result, place_pieces(problem)).method;
+      // A last stage that needs no search leaves the credit with the one that refuted the number before it.
+      if (result.method == "bound") result.method = earlier_method;
       complete = complete && result.complete;
       if (complete && result.safe) break;
       if (complete) continue;
