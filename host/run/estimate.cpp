@@ -46,6 +46,8 @@ class Sampler {
       const bool whole = result.deliveries.size() == parts.size();
       // A card's first chunk also loads the kernels.
       if (warm || !whole) record(result.deliveries, expected, seconds, whole);
+      const std::scoped_lock lock(mutex_);
+      slowest_sample_ = std::max(slowest_sample_, spent.seconds());
     }
   }
 
@@ -73,7 +75,7 @@ class Sampler {
   bool enough() const {
     const double spent = clock_.seconds();
     if (samples_ == 0) return false;
-    if (spent > seconds_ || cost_sampled_ >= line_.total()) return true;
+    if (spent + slowest_sample_ > seconds_ || cost_sampled_ >= line_.total()) return true;
     if (spent > 20 && samples_ >= 12 && relative_error() < 0.05) return true;
     if (spent < 1 || samples_ < 64) return false;
     return relative_error() < 0.015 || spent > whole_run() / (relative_error() < 0.05 ? 10 : 3);
@@ -112,6 +114,7 @@ class Sampler {
 
   std::mutex mutex_;
   double position_ = 0;
+  double slowest_sample_ = 0;  // in seconds, with its set-up
   double cost_sampled_ = 0;
   double samples_ = 0;
   double sum_ = 0;  // of seconds per cost

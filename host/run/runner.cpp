@@ -72,7 +72,7 @@ Estimate Runner::estimate(Search& search) {
   const double share = options_.shard ? 1.0 / options_.shard->count : 1;
   // A job has several searches, and its estimate should come within a minute, or within its time limit.
   // A count of days is worth two, since each of its samples has seconds of planning.
-  const double longest = !outline.paces.empty() && outline.cpu_seconds > 1e5 ? 150 : 40;
+  const double longest = !outline.paces.empty() && outline.cpu_seconds > 1e5 ? 230 : 40;
   const double allowed = std::min(longest, options_.time_limit.value_or(longest));
   const double left = allowed - state_->clock.seconds();
   const double seconds = std::max(left > 0 ? 0.2 : 0.05, left / 2);
