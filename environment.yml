@@ -1,12 +1,13 @@
 # All that ./run and `pip install .` need, without root:
 #   conda env create -f environment.yml && conda activate queens
+# For NVIDIA GPUs, where no nvcc is on the PATH, see docs/library.md.
 name: queens
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - cxx-compiler
-  - cmake >=3.25
+  - gxx >=16
+  - cmake >=4.4
   - ninja
   - catch2
   - cli11 >=2.1
@@ -16,5 +17,3 @@ dependencies:
   - nlohmann_json >=3.11.2
   - python >=3.10
   - pip
-  # For NVIDIA GPUs, where no nvcc is on the PATH. Take a version no newer than `nvidia-smi` shows.
-  # - cuda-nvcc 12.*

@@ -1,8 +1,8 @@
 # Each library is the installed package if that is new enough, and otherwise a pinned release. CI tests both ends: the
 # least versions are Debian 12's, and conda-forge has the newest.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12 OR
-   CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
-  message(FATAL_ERROR "queens needs g++ 12 or Clang 16, or later, and ${CMAKE_CXX_COMPILER} is "
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 OR
+   CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22)
+  message(FATAL_ERROR "queens needs g++ 16 or Clang 22, or later, and ${CMAKE_CXX_COMPILER} is "
                       "${CMAKE_CXX_COMPILER_VERSION}. Set CXX to a newer one; environment.yml gives one without root.")
 endif()
 
@@ -52,12 +52,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(SQLite3 3.12 REQUIRED)
-# CMake 4.3 renamed it.
-set(queens_sqlite SQLite::SQLite3)
-if(TARGET SQLite3::SQLite3)
-  set(queens_sqlite SQLite3::SQLite3)
-endif()
-set(queens_linked_libraries hwy::hwy fmt::fmt ${queens_sqlite} Threads::Threads)
+set(queens_linked_libraries hwy::hwy fmt::fmt SQLite3::SQLite3 Threads::Threads)
 
 set(queens_with_mpi false)
 if(QUEENS_MPI)

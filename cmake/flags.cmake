@@ -2,9 +2,8 @@
 add_library(queens_flags INTERFACE)
 target_include_directories(queens_flags INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 set(warnings -Wall -Wextra -Wshadow -Werror=switch -Wno-missing-field-initializers $<$<BOOL:${QUEENS_WERROR}>:-Werror>)
-# g++ 12 reports overlaps and overruns that cannot happen inside std::string (GCC bug 105329).
 target_compile_options(queens_flags INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
-                       $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict -Wno-psabi>)
+                       $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-psabi>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The floor is POPCNT and SSSE3; Highway picks anything wider at run time.
   target_compile_options(queens_flags INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-march=x86-64-v2>)
@@ -15,7 +14,7 @@ if(QUEENS_SANITIZE)
   add_compile_options(-fsanitize=${QUEENS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   # These checks double the time to compile, for faults that crash anyway or that ASan catches.
   add_compile_options(-fno-sanitize=null,vptr,pointer-overflow,object-size)
-  # Under a sanitizer g++ 12 misjudges initialisation inside the standard library.
+  # Under a sanitizer g++ misjudges initialisation inside the standard library.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${QUEENS_SANITIZE})

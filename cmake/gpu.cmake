@@ -1,5 +1,26 @@
 # Builds kernels/ twice: with nvcc for GPUs, and as plain C++ on the test harness. Sets queens_gpu.
 set(queens_gpu ${QUEENS_GPU})
+if(queens_gpu MATCHES "auto|cuda")
+  find_program(nvcc NAMES ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX} nvcc NO_CACHE)
+endif()
+
+# nvcc refuses a g++ that is newer than itself, which up to 13.3 means ours. An older one then compiles the kernels' host
+# side, and that links with the rest.
+function(queens_suits_nvcc suits compiler)
+  execute_process(COMMAND ${nvcc} -ccbin ${compiler} -E -x cu /dev/null RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${suits} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+if(nvcc AND NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
+  cmake_path(GET nvcc PARENT_PATH nvcc_folder)
+  find_program(QUEENS_NVCC_HOST NAMES ${CMAKE_CXX_COMPILER} g++ g++-15 g++-14 g++-13 g++-12 HINTS ${nvcc_folder}
+               VALIDATOR queens_suits_nvcc DOC "The g++ that nvcc is given")
+  if(QUEENS_NVCC_HOST)
+    set(ENV{CUDAHOSTCXX} ${QUEENS_NVCC_HOST})
+  endif()
+endif()
+
 if(queens_gpu STREQUAL auto)
   include(CheckLanguage)
   check_language(CUDA)
@@ -11,12 +32,9 @@ if(queens_gpu STREQUAL auto)
     else()
       set(queens_gpu cuda)
     endif()
-  else()
-    find_program(QUEENS_NVCC nvcc NO_CACHE)
-    if(QUEENS_NVCC)
-      message(WARNING "Building for the CPU alone: ${QUEENS_NVCC} cannot compile a test program with this C++ "
-                      "compiler. -DQUEENS_GPU=cuda shows its error.")
-    endif()
+  elseif(nvcc)
+    message(WARNING "Building for the CPU alone: ${nvcc} cannot compile a test program. Before 13.4 it needs a g++ older "
+                    "than 16, which CUDAHOSTCXX can name. -DQUEENS_GPU=cuda shows its error.")
   endif()
 endif()
 if(queens_gpu STREQUAL none)
@@ -25,13 +43,6 @@ if(queens_gpu STREQUAL none)
 endif()
 set(queens_with_gpu true)
 file(GLOB kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cu)
-if(CMAKE_UNITY_BUILD)
-  # CMake cannot do this itself for CUDA before 3.31, and the headers are most of each file's time.
-  list(TRANSFORM kernel_sources REPLACE "(.+)" "#include \"\\1\"\n")
-  list(JOIN kernel_sources "" includes)
-  set(kernel_sources ${PROJECT_BINARY_DIR}/generated/all_kernels.cu)
-  file(CONFIGURE OUTPUT ${kernel_sources} CONTENT "${includes}")
-endif()
 
 if(queens_gpu STREQUAL cuda)
   # Machine code for each generation from Turing on, which also runs on its later members, as Ampere's does on Ada.
@@ -44,12 +55,10 @@ if(queens_gpu STREQUAL cuda)
   if(blackwell AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
     list(APPEND CMAKE_CUDA_ARCHITECTURES ${blackwell})
   endif()
-  # CMake learned these in 3.25.2, and Debian 12 has 3.25.1.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   add_library(queens_kernels OBJECT ${kernel_sources})
   target_link_libraries(queens_kernels PRIVATE queens_flags)
-  set_target_properties(queens_kernels PROPERTIES CUDA_STANDARD 20)
+  # nvcc has C++23 only from 13.3 on, and a cluster's driver often rules that out.
+  set_target_properties(queens_kernels PROPERTIES CUDA_STANDARD 20 UNITY_BUILD_BATCH_SIZE 0)
   # A stream per host thread lets several workers feed one card. With QUEENS_WERROR a register spill fails the build.
   target_compile_options(queens_kernels PRIVATE --expt-relaxed-constexpr --default-stream=per-thread -lineinfo
                          -Xptxas=--warn-on-spills -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
@@ -69,6 +78,8 @@ if(QUEENS_TESTS OR queens_gpu STREQUAL host)
   set(harness ${PROJECT_SOURCE_DIR}/tests/harness)
   add_library(queens_kernels_on_host OBJECT ${wrappers} ${harness}/runtime.cpp ${harness}/scheduler.cpp)
   target_link_libraries(queens_kernels_on_host PRIVATE queens_flags)
+  set_target_properties(queens_kernels_on_host PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${wrappers} PROPERTIES UNITY_GROUP kernels)
   target_include_directories(queens_kernels_on_host SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_options(queens_kernels_on_host PUBLIC -Wno-unknown-pragmas)
   # The scheduler's own state passes between CUDA threads unsynchronised, on purpose.

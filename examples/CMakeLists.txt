@@ -1,5 +1,5 @@
 # A project that uses the library: the installed one, or with -DQUEENS_URL=... one that it fetches and builds.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(queens_example LANGUAGES CXX)
 
 if(QUEENS_URL)

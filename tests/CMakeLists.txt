@@ -63,10 +63,11 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
-# The checker builds with no include path and no library.
+# The checker builds with no include path and no library, and as C++20, so that a referee needs no new compiler.
 if(NOT QUEENS_SANITIZE)
   add_executable(check-certificate ${PROJECT_SOURCE_DIR}/checker/main.cpp)
   target_compile_options(check-certificate PRIVATE -O0 -Wall -Wextra -Wshadow)
+  set_target_properties(check-certificate PROPERTIES CXX_STANDARD 20)
   target_link_options(check-certificate PRIVATE -pthread)
   add_test(NAME checker_alone COMMAND sh -c "\"$0\" < \"$1\"" $<TARGET_FILE:check-certificate>
                                       ${CMAKE_CURRENT_SOURCE_DIR}/lines/format-1.certificate)
