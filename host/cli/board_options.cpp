@@ -37,7 +37,7 @@ auto gather(const Arguments& arguments, std::string_view option, const auto& par
   decltype(parse("")) all;
   for (const std::string& value : arguments.all(option)) {
     const auto items = value.starts_with('@') ? from_file(value.substr(1)) : parse(value);
-    all.insert(all.end(), items.begin(), items.end());
+    all.append_range(items);
   }
   return all;
 }

@@ -76,8 +76,7 @@ void run_check(const Arguments& arguments) {
                                    "--x-ray", "--connected", "--wall", "--cover"}) {
     const bool shows =
         format == "text" || format == "json" ||
-        (format == "svg" &&
-         std::string_view("--total --torus --x-ray --wall --cover --attacks").find(option) != std::string::npos);
+        (format == "svg" && std::string_view("--total --torus --x-ray --wall --cover --attacks").contains(option));
     if (arguments.has(option) && !shows) throw InputError(fmt::format("--format {} cannot show {}", format, option));
   }
   std::vector<int> captions;

@@ -12,7 +12,7 @@ namespace queens::cli {
 
 Options join(std::initializer_list<Options> groups) {
   Options all;
-  for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
+  for (const Options& group : groups) all.append_range(group);
   return all;
 }
 

@@ -36,7 +36,7 @@ std::string board_report(const DominateResult& result, size_t index, bool colour
   }
   if (!finishers.empty()) text += fmt::format("Finished by {}\n", fmt::join(finishers, "; "));
   std::vector<int> crossing;
-  for (const std::vector<int>& row : board.attacks) crossing.insert(crossing.end(), row.begin(), row.end());
+  for (const std::vector<int>& row : board.attacks) crossing.append_range(row);
   return crossing.empty() ? text : text + "Lines crossing each square:\n" + number_grid(size, crossing);
 }
 

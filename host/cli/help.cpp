@@ -18,7 +18,7 @@ namespace {
 
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t i = 1; i < row.size(); ++i) {
@@ -73,7 +73,7 @@ std::string man_page() {
 void require_command(std::string_view name) {
   std::vector<std::string> names;
   for (const Command& command : commands()) names.push_back(command.name);
-  if (std::ranges::find(names, name) != names.end()) return;
+  if (std::ranges::contains(names, name)) return;
   const std::optional<std::string> meant = meant_by(name, names);
   if (!meant) throw InputError(fmt::format("'{}' is not a command; `queens --help` lists them", name));
   throw InputError(fmt::format("'{}' is not a command; did you mean '{}'?", name, *meant));
@@ -83,7 +83,7 @@ void require_options(const std::vector<std::string>& words, const std::vector<st
   for (const std::string& word : words) {
     if (word == "--") return;
     const std::string name = word.substr(0, word.find('='));
-    if (!name.starts_with("--") || std::ranges::find(known, name) != known.end()) continue;
+    if (!name.starts_with("--") || std::ranges::contains(known, name)) continue;
     const std::optional<std::string> meant = meant_by(name, known);
     if (!meant) throw InputError(fmt::format("'{}' is not an option here; --help lists them", name));
     throw InputError(fmt::format("'{}' is not an option here; did you mean '{}'?", name, *meant));

@@ -183,7 +183,7 @@ std::vector<int> count_attacks(Size size, const Placement& pieces, AttackRules r
   }
   std::vector<int> counts;
   for (const auto& row : reference::lines_crossing(size, validated(size, pieces, rules, where), rules, where)) {
-    counts.insert(counts.end(), row.begin(), row.end());
+    counts.append_range(row);
   }
   return counts;
 }

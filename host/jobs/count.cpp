@@ -196,7 +196,7 @@ class Counting {
     for (const auto [square, piece] : problem.where.place) table[square.row][square.column] = *result.solutions;
     // Both sides may wrap, and still must agree.
     Count uses = 0;
-    for (const std::vector<Count>& row : table) uses = std::accumulate(row.begin(), row.end(), uses);
+    for (const std::vector<Count>& row : table) uses = std::ranges::fold_left(row, uses, std::plus());
     if (uses != *result.solutions * *problem.queens) {
       throw Mismatch(search_label(problem) + ": the counts by square do not add up to the pieces of all the solutions");
     }

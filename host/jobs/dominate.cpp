@@ -52,7 +52,7 @@ std::vector<int> stages_of(const DominateProblem& asked) {
   const DominateProblem bare = with_added(asked, 0);
   const int fewest = bare.pieces.empty() && *bare.max_safe < area_of(bare.size) ? 1 : 0;
   std::vector<int> stages(std::max(0, most_worth_trying(bare) + 1 - fewest));
-  std::iota(stages.begin(), stages.end(), fewest);
+  std::ranges::iota(stages, fewest);
   return stages;
 }
 
@@ -180,7 +180,7 @@ std::vector<std::size_t> cheapest_first(const std::vector<DominateProblem>& cell
   std::vector<double> seconds(cells.size());
   std::ranges::generate(seconds, [reader = ByteReader(guesses)]() mutable { return reader.real(); });
   std::vector<std::size_t> order(cells.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t cell) { return seconds[cell]; });
   return order;
 }
@@ -239,7 +239,7 @@ void run(const Job& job, const RunOptions& options, const OnDominateResult& on_r
 void pose_dominate(const Job& job, Executor& executor, const OnDominateResult& on_result, const Tuning& tuning) {
   const auto [problems, time_limit] = dominate_request(job);
   std::vector<std::size_t> order(problems.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::optional<Certifier> certifier;
   if (!executor.options().certificate.empty()) certifier.emplace(job, executor);
   if (job.command == "sweep") order = cheapest_first(problems, executor, tuning);
@@ -279,7 +279,7 @@ Estimate estimate(std::span<const DominateProblem> problems, const RunOptions& o
     if (!fits(problem)) continue;
     const Estimate cell = problem.pieces.empty() ? estimate_stages(problem, runner) : estimate_pieces(problem, runner);
     total = total + Estimate{std::min(limit, cell.seconds), std::min(limit, cell.low), std::min(limit, cell.high)};
-    stages.insert(stages.end(), cell.stages.begin(), cell.stages.end());
+    stages.append_range(cell.stages);
   }
   total.stages = std::move(stages);
   return total;

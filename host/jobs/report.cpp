@@ -104,7 +104,7 @@ void note_authors(const Contents& contents, Pass& pass) {
       for (std::string source; words >> source;) versions.insert(source.substr(source.rfind('@') + 1));
     }
   }
-  pass.versions.assign(versions.begin(), versions.end());
+  pass.versions.assign_range(versions);
   pass.history = read_history(contents.history);
 }
 

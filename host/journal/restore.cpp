@@ -78,7 +78,7 @@ RunReport restore(Ledger& ledger, const Search& search, const Outline& outline, 
   report.resumed_seconds = stored->status.seconds;
   std::vector<const Record*> all;
   for (const Record& record : stored->records) {
-    if (record.sources.find(":gpu") != std::string::npos) report.backend = "gpu";
+    if (record.sources.contains(":gpu")) report.backend = "gpu";
     all.push_back(&record);
   }
   // Whole units go first, and the ledger then turns away any stray parts of them.

@@ -80,7 +80,7 @@ JobStatus summary_of(const Array& array) {
     const bool finished = !shard.unfinished && searches > 0 && shard.shares.size() == searches;
     (shard.running ? job.running : finished ? job.finished : job.stopped).push_back(index);
   }
-  job.share_done = std::accumulate(shares.begin(), shares.end(), 0.0) / array.count;
+  job.share_done = std::ranges::fold_left(shares, 0.0, std::plus()) / array.count;
   std::ranges::sort(shares);
   for (int index = 0; index < array.count; ++index) {
     const auto shard = array.shards.find(index);

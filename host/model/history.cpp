@@ -31,7 +31,7 @@ void add_uses(DeviceUses& total, const DeviceUses& more) {
     sum.spot_checks += use.spot_checks;
     if (sum.model.empty()) sum.model = use.model;
     // A scheduler may give the same number to another card.
-    if (!use.model.empty() && sum.model.find(use.model) == std::string::npos) sum.model += ", then " + use.model;
+    if (!use.model.empty() && !sum.model.contains(use.model)) sum.model += ", then " + use.model;
   }
 }
 

@@ -128,7 +128,7 @@ std::vector<int> parse_range(std::string_view text, int least, int most, std::st
   const auto last = dots == std::string_view::npos ? first : parse_integer(text.substr(dots + 2), least, most, what);
   if (last < first) throw InputError(fmt::format("the range {} runs backwards; write {}..{}", text, last, first));
   std::vector<int> values(last - first + 1);
-  std::iota(values.begin(), values.end(), first);
+  std::ranges::iota(values, first);
   return values;
 }
 
@@ -142,7 +142,7 @@ Size parse_size(std::string_view text, int longest_side) {
 }
 
 std::vector<Size> parse_sizes(std::string_view text, int longest_side) {
-  if (text.find("..") == std::string_view::npos) return {parse_size(text, longest_side)};
+  if (!text.contains("..")) return {parse_size(text, longest_side)};
   std::vector<Size> sizes;
   if (const size_t cross = text.find_first_of("xX"); cross != std::string_view::npos) {
     for (const int rows : parse_range(text.substr(0, cross), 1, longest_side, "a board's side")) {

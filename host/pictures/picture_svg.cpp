@@ -125,7 +125,7 @@ std::string board(const Picture& picture, int caption_size) {
 std::string xml_escaped(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
-    if (std::string_view("<>&\"'").find(c) != std::string_view::npos) {
+    if (std::string_view("<>&\"'").contains(c)) {
       escaped += fmt::format("&#{};", static_cast<int>(c));
     } else {
       escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;  // XML has no way to write most control characters

@@ -16,7 +16,7 @@ namespace {
 std::string inert(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
-    if (std::string_view("\\`*_[]<>|&~$#!").find(c) != std::string_view::npos) escaped += '\\';
+    if (std::string_view("\\`*_[]<>|&~$#!").contains(c)) escaped += '\\';
     escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
   }
   return escaped;

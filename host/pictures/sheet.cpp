@@ -10,8 +10,7 @@ namespace queens {
 
 Picture picture_of(const DominateProblem& problem, const DominateBoard& board, std::string caption) {
   Picture picture{problem.size, board.placement, board.safe_squares, std::move(caption), problem.where};
-  for (const std::vector<int>& row : board.attacks)
-    picture.numbers.insert(picture.numbers.end(), row.begin(), row.end());
+  for (const std::vector<int>& row : board.attacks) picture.numbers.append_range(row);
   return picture;
 }
 

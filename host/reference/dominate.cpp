@@ -149,7 +149,7 @@ void PlacementTally::add(const Placement& placement, Count weight) {
 }
 
 Tally PlacementTally::take() {
-  for (auto& [score, bucket] : tally_.by_score) bucket.boards.assign(boards_[score].begin(), boards_[score].end());
+  for (auto& [score, bucket] : tally_.by_score) bucket.boards.assign_range(boards_[score]);
   return std::move(tally_);
 }
 

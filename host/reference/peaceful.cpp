@@ -105,7 +105,7 @@ void for_each_peaceful(const CountProblem& problem, Symmetry symmetry, std::vect
   };
   const auto forced = std::ssize(taken);
   std::ranges::sort(candidates);
-  taken.insert(taken.end(), candidates.begin(), candidates.end());
+  taken.append_range(candidates);
   PeacefulSets{problem, control, if_kept}.extend(taken, forced);
 }
 

@@ -30,7 +30,7 @@ Value cast_or_refuse(nb::handle value, std::string_view wanted) {
 }
 
 // Such as a drawn grid, or whatever else the program reads from a file.
-bool has_lines(nb::handle value) { return is_text(value) && to_text(value).find('\n') != std::string::npos; }
+bool has_lines(nb::handle value) { return is_text(value) && to_text(value).contains('\n'); }
 
 // Each item as the program would be given it.
 std::vector<std::string> square_texts(nb::handle value, Size size) {

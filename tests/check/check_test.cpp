@@ -10,7 +10,7 @@ using namespace queens::test;
 
 TEST_CASE("a caption stays text in a picture") {
   const Picture picture{four, {}, {}, "<script>&\"\x01"};
-  CHECK(svg({&picture, 1}).find(">&#60;script&#62;&#38;&#34; </text>") != std::string::npos);
+  CHECK(svg({&picture, 1}).contains(">&#60;script&#62;&#38;&#34; </text>"));
 }
 
 TEST_CASE("large boards are scored as the reference scores them") {

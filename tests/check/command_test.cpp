@@ -5,12 +5,6 @@
 
 using namespace queens::test;
 
-namespace {
-
-bool holds(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
-
-}  // namespace
-
 TEST_CASE("check reports on the four-queens puzzle") {
   const std::string position = "Q7/4Q3/8/8/7Q/8/8/1Q6";
   const std::string text = shell("queens check --attacks --quadrants --independent", position).out;
@@ -19,10 +13,10 @@ TEST_CASE("check reports on the four-queens puzzle") {
         "1 attacking pair: e7-h4\n", "Solves N-queens: no\nDominates: no\n", "--independent: no", "--quadrants: yes",
         "\n4 2 1 3 2 2 1 2\n2 3 1 1 5 1 1 3\n"}) {
     CAPTURE(text, part);
-    CHECK(holds(text, part));
+    CHECK(text.contains(part));
   }
-  CHECK(holds(shell("queens check --format json", position).out,
-              R"("safe":2,"safe_squares":["c3","d2"],"attacking_pairs":1)"));
+  CHECK(shell("queens check --format json", position)
+            .out.contains(R"("safe":2,"safe_squares":["c3","d2"],"attacking_pairs":1)"));
 }
 
 TEST_CASE("check reads every format that shows a position") {
@@ -67,7 +61,7 @@ TEST_CASE("check takes a position as its argument, and names its captions") {
   CHECK(shell("queens check '2 0 5' --size 3 --numbers unidom --format fen").out == "Q2/2Q/3\n");
   CHECK(shell("queens check", "Found\nit\n1 3 0 2\nCalls : 1\n")
             .out.starts_with("Lines passed over as captions: 1-2 4\nRead 4"));
-  CHECK(holds(shell("queens check boards.txt").err, "there is no file boards.txt"));
+  CHECK(shell("queens check boards.txt").err.contains("there is no file boards.txt"));
 }
 
 TEST_CASE("a set comes from a file") {
@@ -75,17 +69,17 @@ TEST_CASE("a set comes from a file") {
   CHECK(shell("queens list 4 --format fen --place @-", "(0,1)").out == "1Q2/3Q/Q3/2Q1\n");
   CHECK(shell("queens count 4..5 --format bfile --only @-", "a1:d4").out == "4 2\n5 0\n");
   CHECK(shell("queens count 4 --format bfile --only @-", "....\n....\n....\n....").out == "4 0\n");
-  CHECK(holds(shell("queens count 4 --only @/dev/null").err, "--only @/dev/null: the input is empty"));
-  CHECK(holds(shell("queens count 4 --forbid @-", "Title\na1").err, "passed over as captions: 1"));
+  CHECK(shell("queens count 4 --only @/dev/null").err.contains("--only @/dev/null: the input is empty"));
+  CHECK(shell("queens count 4 --forbid @-", "Title\na1").err.contains("passed over as captions: 1"));
   const std::string walled = "queens dominate 6 --wall c3 --forbid a1 --cover border --first | queens check";
-  CHECK(holds(shell(walled).err, "name them with --wall"));
-  CHECK(holds(shell(walled + " --wall c3 --cover border").out, "Dominates: yes"));
+  CHECK(shell(walled).err.contains("name them with --wall"));
+  CHECK(shell(walled + " --wall c3 --cover border").out.contains("Dominates: yes"));
 }
 
 TEST_CASE("check takes a large solution, and finds one fault in it") {
-  CHECK(holds(shell("queens solve 100000 | queens check").out, "Solves N-queens: yes\nDominates: yes\n"));
+  CHECK(shell("queens solve 100000 | queens check").out.contains("Solves N-queens: yes\nDominates: yes\n"));
   const std::string spoilt = shell("queens solve 100000 --format csv | sed 's/,0,/,1,/' | queens check --from 0").out;
-  CHECK(holds(spoilt, "Solves N-queens: no"));
+  CHECK(spoilt.contains("Solves N-queens: no"));
 }
 
 TEST_CASE("check refuses bad input in one line") {

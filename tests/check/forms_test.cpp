@@ -140,7 +140,7 @@ TEST_CASE("random lists read back from every form") {
   for (int trial = 0; trial < 60; ++trial) {
     const Size size{4 + trial % 27, 4 + trial % 27};
     std::vector<int> columns(size.rows);
-    std::iota(columns.begin(), columns.end(), 0);
+    std::ranges::iota(columns, 0);
     std::ranges::shuffle(columns, random);
     Placement queens;
     for (int row = 0; row < size.rows; ++row) queens.push_back({{row, columns[row]}});
@@ -175,7 +175,7 @@ TEST_CASE("every picture reads back as the position that it shows") {
     const ReadOptions options{shorter < 3 || longer >= 2 * shorter ? std::optional(size) : std::nullopt};
     for (const std::string& text : {expected, grid_text(size, pieces)}) {
       CAPTURE(text);
-      const bool may_have_totals = !size.is_square() && read(text).find("could be totals") != std::string::npos;
+      const bool may_have_totals = !size.is_square() && read(text).contains("could be totals");
       REQUIRE(read(text, may_have_totals ? ReadOptions{size} : options) == expected);
     }
     for (const std::string& text : {board_text(picture, false) + attacks, svg({&picture, 1})}) {

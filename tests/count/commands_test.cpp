@@ -14,8 +14,6 @@ std::string output_of(const std::string& command) {
   return finished.out;
 }
 
-bool has(const std::string& text, const std::string& piece) { return text.find(piece) != std::string::npos; }
-
 }  // namespace
 
 TEST_CASE("count prints each format") {
@@ -27,7 +25,7 @@ TEST_CASE("count prints each format") {
         "rows,columns,queens,torus,complete,solutions,classes,method,backend\n7,7,7,true,true,28,,backtrack,cpu\n");
   const std::string json = output_of("queens count 8 --place a1 --format json");
   CHECK(json.starts_with(R"({"rows":8,"columns":8,"complete":true,"solutions":"4","method":)"));
-  CHECK(has(json, R"("place":["a1"])"));
+  CHECK(json.contains(R"("place":["a1"])"));
   CHECK(
       output_of("queens count 12 --method backtrack --estimate --format json").starts_with(R"({"estimated_seconds":)"));
 }
@@ -37,8 +35,8 @@ TEST_CASE("a shard shows no count, and merge shows the whole") {
   const std::string in_folder = "cd '" + folder.path().string() + "' && ";
   const std::string count = in_folder + "queens count 12..13 --unique --method backtrack ";
   const std::string shard = output_of(count + "--shard 0/2 --journal a --format json");
-  CHECK(has(shard, R"("complete":false)"));
-  CHECK_FALSE(has(shard, "solutions"));
+  CHECK(shard.contains(R"("complete":false)"));
+  CHECK_FALSE(shard.contains("solutions"));
   CHECK(output_of(count + "--shard 1/2 --journal b --format bfile").empty());
   CHECK(output_of(in_folder + "queens merge a b") == output_of(count));
 }
@@ -52,9 +50,9 @@ TEST_CASE("list prints each format") {
   CHECK(output_of("queens list 3x2 --format csv") == "0,,1\n1,,0\n");
   CHECK(output_of("queens list 3x2 --unique --format json") == "{\"rows\":3,\"columns\":2,\"queens\":[0,null,1]}\n");
   CHECK(output_of("queens list 2x32 --queens 1 --only p2 --format fen") == "15Q16/32\n");
-  CHECK(has(output_of("queens list 6 --format svg"), "</svg>"));
+  CHECK(output_of("queens list 6 --format svg").contains("</svg>"));
   CHECK(output_of("queens list 3").empty());
-  CHECK(has(shell("queens list 24 --torus").err, "no solution, by Pólya's theorem"));
+  CHECK(shell("queens list 24 --torus").err.contains("no solution, by Pólya's theorem"));
 }
 
 TEST_CASE("list ends quietly on a closed pipe, and loudly on a full disk") {
@@ -63,24 +61,24 @@ TEST_CASE("list ends quietly on a closed pipe, and loudly on a full disk") {
   CHECK(piped.err == "0\n");
   const Finished full = shell("queens list 8 > /dev/full");
   CHECK(full.status == 1);
-  CHECK(has(full.err, "cannot write"));
+  CHECK(full.err.contains("cannot write"));
 }
 
 TEST_CASE("solve prints its seed, and says when there is no solution or it gave up") {
   CHECK(output_of("queens solve 8 --seed 5").starts_with("8 queens, seed 5\n"));
-  CHECK(has(output_of("queens solve 8 --method shuffle"), " attempt"));
-  CHECK(has(shell("queens solve 8 --format fen").err, "seed"));
+  CHECK(output_of("queens solve 8 --method shuffle").contains(" attempt"));
+  CHECK(shell("queens solve 8 --format fen").err.contains("seed"));
   CHECK(output_of("queens solve 4 --place b4 --seed 1 --format json")
             .starts_with(R"({"rows":4,"columns":4,"queens":[1,3,0,2],"seed":1,"attempts":1)"));
   CHECK(output_of("queens solve 8x8 --seed 5") == output_of("queens solve 8 --seed 5"));
   CHECK(output_of("queens solve 8 --place a1,h3,b2") ==
         "8x8: there is no solution, since a1 and b2 attack each other\n");
   CHECK(output_of("queens solve 3") == "3x3: there is no solution\n");
-  CHECK(has(output_of("queens solve 6 --place a1 --format json"), R"("queens":null)"));
+  CHECK(output_of("queens solve 6 --place a1 --format json").contains(R"("queens":null)"));
   const Finished stopped = shell("queens solve 40 --method shuffle --max-attempts 10");
   CHECK(stopped.status == 1);
   CHECK(stopped.out.empty());
-  CHECK(has(stopped.err, "stopped after 10 attempts"));
+  CHECK(stopped.err.contains("stopped after 10 attempts"));
 }
 
 TEST_CASE("bad input to count, list and solve gets one line and exit 2") {
@@ -120,4 +118,4 @@ TEST_CASE("bad input to count, list and solve gets one line and exit 2") {
   }
 }
 
-TEST_CASE("selftest passes") { CHECK(has(output_of("queens selftest --backend cpu --quick"), "checks passed")); }
+TEST_CASE("selftest passes") { CHECK(output_of("queens selftest --backend cpu --quick").contains("checks passed")); }

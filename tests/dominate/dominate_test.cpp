@@ -200,7 +200,7 @@ TEST_CASE("a torus has the same best score with a piece fixed at its centre", "[
     const Tuning tuning;
     const Poll poll = [] {};
     recipe.division = engine.divider(problem, tuning, poll)->divide(recipe);
-    REQUIRE(recipe.division.find("anchored") != std::string::npos);
+    REQUIRE(recipe.division.contains("anchored"));
     const auto search = engine.make(problem, recipe);
     std::vector<Part> parts;
     for (u64 unit = 0; unit < search->outline().units; ++unit) {

@@ -30,7 +30,7 @@ __global__ void read_unwritten(unsigned* out) { *out = *gpu::dynamic_shared<unsi
 
 TEST_CASE("the harness runs barriers, shuffles and atomics") {
   std::vector<unsigned> in(3 * 64);
-  std::iota(in.begin(), in.end(), 1);
+  std::ranges::iota(in, 1);
   std::vector<unsigned> reversed(in.size());
   unsigned sum = 0;
   gpu::launch(reverse_and_sum, {3, 64, 64 * sizeof(unsigned)}, in.data(), reversed.data(), &sum);

@@ -11,12 +11,6 @@ using namespace queens;
 using Catch::Matchers::StartsWith;
 using test::shell;
 
-namespace {
-
-bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
-
-}  // namespace
-
 TEST_CASE("a mistyped command gets one line that suggests the right one") {
   const auto [typed, meant] =
       GENERATE(table<std::string, std::string>({{"cuont", "count"}, {"dom", "dominate"}, {"swep", "sweep"}}));
@@ -28,9 +22,9 @@ TEST_CASE("a mistyped command gets one line that suggests the right one") {
 TEST_CASE("a mistyped option gets a suggestion") {
   CHECK(shell("queens count 8 --thread 2").err ==
         "queens: '--thread' is not an option here; did you mean '--threads'?\n");
-  CHECK(has(shell("queens sweep --szie=8").err, "did you mean '--size'?"));
-  CHECK(has(shell("queens --verison").err, "did you mean '--version'?"));
-  CHECK(has(shell("queens solve 8 --journal j").err, "--help lists them"));
+  CHECK(shell("queens sweep --szie=8").err.contains("did you mean '--size'?"));
+  CHECK(shell("queens --verison").err.contains("did you mean '--version'?"));
+  CHECK(shell("queens solve 8 --journal j").err.contains("--help lists them"));
 }
 
 TEST_CASE("help is a command too, and fits 80 columns") {
@@ -40,7 +34,7 @@ TEST_CASE("help is a command too, and fits 80 columns") {
   // The commands are the words that start the indented lines.
   const std::string each =
       shell("for c in $(queens help | sed -n 's/^  \\([a-z]*\\) .*/\\1/p'); do queens help $c; done").out;
-  CHECK(has(each, "queens sweep [OPTIONS]"));
+  CHECK(each.contains("queens sweep [OPTIONS]"));
   std::istringstream lines(all + each);
   for (std::string line; std::getline(lines, line);) {
     CAPTURE(line);
@@ -65,18 +59,18 @@ TEST_CASE("every command has an example in its help, and a section in the man pa
                                  "bench", "selftest", "devices"}) {
     CAPTURE(name);
     const std::string help = shell("queens " + name + " --help").out;
-    REQUIRE(has(help, "Example:\n"));
-    CHECK(has(help.substr(help.find("Example:")), "queens " + name));
-    CHECK(has(page, ".SS " + name + "\n"));
+    REQUIRE(help.contains("Example:\n"));
+    CHECK(help.substr(help.find("Example:")).contains("queens " + name));
+    CHECK(page.contains(".SS " + name + "\n"));
   }
-  CHECK(has(shell("queens --version").out, "\nbackends: cpu ("));
+  CHECK(shell("queens --version").out.contains("\nbackends: cpu ("));
 }
 
 TEST_CASE("the benchmark reports checked answers in each format") {
   const std::string command = "queens bench --longest 0.001 --backend cpu --threads 1 --only count";
-  CHECK(has(shell(command).out, "  724\n"));
-  CHECK(has(shell(command + " --format json").out,
-            R"("method":"split","backend":"cpu","threads":1,"size":10,"answer":"724")"));
+  CHECK(shell(command).out.contains("  724\n"));
+  CHECK(shell(command + " --format json")
+            .out.contains(R"("method":"split","backend":"cpu","threads":1,"size":10,"answer":"724")"));
   CHECK_THAT(shell(command + " --format svg").out, StartsWith("<svg"));
 }
 

@@ -235,7 +235,7 @@ TEST_CASE_METHOD(ThreeGpus, "spot checks catch one GPU that is wrong only where 
     if (where == 2 && !tally.by_score.empty()) ++tally.by_score.begin()->second.weight;
   };
   CHECK_THROWS_MATCHES(run_job(search, options), Mismatch, Catch::Predicate<Mismatch>([](const Mismatch& error) {
-                         return std::string_view(error.what()).find("gpu2 found weight") != std::string_view::npos;
+                         return std::string_view(error.what()).contains("gpu2 found weight");
                        }));
 }
 

@@ -92,7 +92,7 @@ TEST_CASE("random joins match the reference in every cell, on every target", "[a
   const ListKey probing{&probing_family, random_set(width, probing_queens, random), 0, probing_groups};
   const Counts expected = by_reference(stack, probing);
   u64 hits = 0;
-  for (const auto& row : expected[0]) hits = std::accumulate(row.begin(), row.end(), hits);
+  for (const auto& row : expected[0]) hits = std::ranges::fold_left(row, hits, std::plus());
   REQUIRE(hits > 0);
 
   queens::test::on_each_simd_target([&] {

@@ -131,7 +131,7 @@ class CliquesSearch final : public Search {
       Prefix prefix = prefix_of(part);
       std::vector<Square> candidates;
       for (int vertex = 0; (vertex = graph_.lowest(prefix.left)) >= 0; erase(prefix.left, vertex)) {
-        candidates.insert(candidates.end(), graph_.squares[vertex].begin(), graph_.squares[vertex].end());
+        candidates.append_range(graph_.squares[vertex]);
       }
       Count total = 0;
       if (prefix.to_place < 0) return Tally();
@@ -168,7 +168,7 @@ class CliquesSearch final : public Search {
       if (digit + 1 == division_.radix) continue;
       graph_.take(prefix.left, vertex, prefix.left);
       prefix.to_place -= graph_.weight(vertex);
-      prefix.taken.insert(prefix.taken.end(), graph_.squares[vertex].begin(), graph_.squares[vertex].end());
+      prefix.taken.append_range(graph_.squares[vertex]);
     }
     // A solution that is complete before the digits end belongs to the part whose other digits are 0.
     if (digits != 0) prefix.to_place = -1;
@@ -200,7 +200,7 @@ struct Lister {
       vertex = graph.lowest(set);
       VertexSet left{};
       graph.take(set, vertex, left);
-      taken.insert(taken.end(), graph.squares[vertex].begin(), graph.squares[vertex].end());
+      taken.append_range(graph.squares[vertex]);
       if (!extend(left, weight - graph.weight(vertex))) return false;
       taken.resize(taken.size() - graph.weight(vertex));
     }

@@ -117,7 +117,7 @@ Graph::Graph(const CountProblem& problem, Symmetry symmetry)
     if (std::ranges::count(placed, square) > 0) continue;
     const int vertex = vertex_of[number(square)];
     to_place = holds(start, vertex) ? to_place - weight(vertex) : -1;
-    placed.insert(placed.end(), squares[vertex].begin(), squares[vertex].end());
+    placed.append_range(squares[vertex]);
     take(start, vertex, start);
   }
   divide_into_cliques(*this);

@@ -116,7 +116,7 @@ class CpuFrontier final : public Frontier {
 
   size_t wanted_nodes() const override { return step_nodes - std::min(nodes_.size(), step_nodes); }
   void push(std::span<const Node> roots) override {
-    nodes_.insert(nodes_.end(), roots.begin(), roots.end());
+    nodes_.append_range(roots);
     legacies_.resize(nodes_.size(), {cold_.data(), false});
   }
   size_t size() const override { return nodes_.size(); }

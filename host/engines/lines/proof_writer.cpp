@@ -109,7 +109,7 @@ bool ProofWriter::write_tree(Id id) {
   } else {
     const bool first_is_whole = write_tree(node.children[0]);
     if (!write_tree(node.children[1]) || !first_is_whole) return false;
-    unused_.insert(unused_.end(), node.children.begin(), node.children.end());
+    unused_.append_range(node.children);
   }
   node.state = State::elsewhere;
   return true;

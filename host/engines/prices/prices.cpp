@@ -184,7 +184,7 @@ Division divide(const DominateProblem& problem, const Tuning& tuning, const Poll
     if (square < 0) continue;
     for (const int takes : {1, 0}) waiting.emplace_back(waiting.front()).push_back(2 * square + takes);
   }
-  division.units.insert(division.units.end(), waiting.begin(), waiting.end());
+  division.units.append_range(waiting);
   return division;
 }
 

@@ -12,7 +12,7 @@ Evictions::Evictions(const Candidates& candidates, Dice& dice)
       empty_(candidates.needy_lines()),
       weights_(candidates.needy_lines(), 1),
       evicted_(candidates.lines.size()) {
-  std::iota(empty_.begin(), empty_.end(), 0);
+  std::ranges::iota(empty_, 0);
   for (int candidate = 0; candidate < std::ssize(candidates.lines); ++candidate) {
     for (const int way : {0, 1}) on_line_[candidates.lines[candidate][way]].push_back(candidate);
   }

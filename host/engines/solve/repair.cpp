@@ -66,7 +66,7 @@ bool settle_by_trading(std::vector<int> unsettled, std::vector<int>& columns, Di
 void repair(int size, Dice& dice, SolveResult& result) {
   std::vector<int>& columns = result.queens;
   columns.resize(size);
-  std::iota(columns.begin(), columns.end(), 0);
+  std::ranges::iota(columns, 0);
   for (bool solved = false; !solved; ++result.attempts) {
     dice.shuffle(columns);
     Diagonals diagonals(size);

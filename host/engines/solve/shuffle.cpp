@@ -11,7 +11,7 @@ void shuffle(int size, const Puzzle* puzzle, u64 max_attempts, Dice& dice, Solve
   // Placed queens stay put, and the other rows share the other columns.
   const std::vector<Square> placed = puzzle != nullptr ? puzzle->placed : std::vector<Square>{};
   std::vector<int> rows(size);
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   std::vector<int> columns = rows;
   for (const Square queen : placed) {
     std::erase(rows, queen.row);

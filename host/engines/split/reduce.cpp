@@ -77,7 +77,7 @@ Plane PlanePool::zeros(size_t size) {
 void Multiplier::add(const Plane& own, std::span<const Plane> partners, const std::array<u32, cell_classes>& weights,
                      Count& total, const Columns& columns) {
   factors_[0][waiting_.size()].assign(1, own);
-  factors_[1][waiting_.size()].assign(partners.begin(), partners.end());
+  factors_[1][waiting_.size()].assign_range(partners);
   waiting_.push_back({weights, &total});
   if (waiting_.size() == capacity) flush(columns);
 }

@@ -79,7 +79,7 @@ u32 Wave::list_for(const ListKey& key, DiagonalShift offset) {
   if (fresh) {
     joins.lists.push_back({key.quarter_rows(), offset, static_cast<u32>(joins.column_sets.size()), key.groups});
     const auto sets = std::span(key.family->sets).subspan(key.first, key.groups);
-    joins.column_sets.insert(joins.column_sets.end(), sets.begin(), sets.end());
+    joins.column_sets.append_range(sets);
     unsent_.probes += key.groups * placements_per_group(key.family->queens, numbering_.problem().size);
   }
   return entry->second;

@@ -140,7 +140,7 @@ class PieceCounter {
       }
     }
     if (tasks.empty()) return 0;
-    const double all_cells = std::accumulate(cells.begin(), cells.end(), 0.0);
+    const double all_cells = std::ranges::fold_left(cells, 0.0, std::plus());
     const auto draw = [&] { return std::discrete_distribution<size_t>(cells.begin(), cells.end())(random); };
     const Task drawn = tasks[draw()];
     for (size_t at = 0; at < tasks.size(); ++at) {
@@ -150,7 +150,7 @@ class PieceCounter {
     const double listed = visit_.plan().probes_last ? 0 : static_cast<double>(listings.size()) / joins;
 
     const int rounds = planning > 1 ? 5 : 3;
-    double seconds_a_cell = visit_.replanned() * planning / std::accumulate(cells.begin(), cells.end(), 0.0);
+    double seconds_a_cell = visit_.replanned() * planning / std::ranges::fold_left(cells, 0.0, std::plus());
     for (int round = 0; round < rounds; ++round) {
       const size_t at = draw();
       const Task task = tasks[at];

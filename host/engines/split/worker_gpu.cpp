@@ -1,7 +1,7 @@
 // Feeds a card: plans tiles on the host's cores, sends those that the card lacks, and gathers batches into waves.
+#include <algorithm>
 #include <deque>
 #include <future>
-#include <numeric>
 #include <random>
 
 #include "host/engines/split/bundles.hpp"
@@ -72,7 +72,7 @@ class GpuWorker final : public Worker {
     const u32 pieces = pieces_for(visit, batch, parts[0]);
     const bool sampled = control.only_timing() && visit.worth_sampling();
     if (sampled) finish_wave(0, control);
-    open_parts_.insert(open_parts_.end(), parts.begin(), parts.end());
+    open_parts_.append_range(parts);
     subtotals_.resize(open_parts_.size());
     if (batch.joins.empty()) return;
     if (runs_.empty() || latest_run_ != &visit.run())
@@ -204,7 +204,7 @@ class GpuWorker final : public Worker {
       std::vector<double> cells;
       cells.reserve(stacks.size());
       for (const StackJoins& joins : stacks) cells.push_back(joins.joins[0]->colour == colour ? joins.cells() : 0);
-      const double all_cells = std::accumulate(cells.begin(), cells.end(), 0.0);
+      const double all_cells = std::ranges::fold_left(cells, 0.0, std::plus());
       if (all_cells == 0) continue;
       const StackJoins& drawn = stacks[std::discrete_distribution<size_t>(cells.begin(), cells.end())(random)];
       const double times = all_cells / drawn.cells();

@@ -59,7 +59,7 @@ Count Completions::kept_by(Symmetry symmetry, Node node, const Anchor& anchor) c
   } else {
     std::array<u64, max_kinds * max_words> spare;
     std::copy_n(node.alive, words, spare.begin());
-    const auto in_anchor = [&](int candidate) { return std::ranges::find(anchor, candidate) != anchor.end(); };
+    const auto in_anchor = [&](int candidate) { return std::ranges::contains(anchor, candidate); };
     // Removes what follows a candidate in its cycle, up to a taken one. Returns how many, or -1 at one not spare.
     const auto follow = [&](int from) {
       int removed = 0;

@@ -90,7 +90,7 @@ bool Recorder::offer_images(Node node, Symmetry symmetry, Found& found) const {
   const Placement taken = image(tables.pieces_in(node.taken), symmetry, size);
   const Placement pool = image(tables.pieces_in(node.alive), symmetry, size);
   std::vector<int> chosen(pieces_left(tables.rules, node));
-  std::iota(chosen.begin(), chosen.end(), 0);
+  std::ranges::iota(chosen, 0);
   do {
     Placement board = taken;
     for (const int index : chosen) board.push_back(pool[index]);

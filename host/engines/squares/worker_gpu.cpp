@@ -27,7 +27,7 @@ class GpuWorker final : public Worker {
     std::vector<Recorder> recorders;
     for (const Part part : parts) {
       const Branch& branch = finder_.find(part);
-      roots.insert(roots.end(), branch.node.begin(), branch.node.end());
+      roots.append_range(branch.node);
       recorders.emplace_back(work_.recording, work_.tree.anchor(branch), bound);
     }
     const auto record = [&](std::size_t root, Node node) {

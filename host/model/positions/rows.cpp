@@ -12,7 +12,7 @@ constexpr int most_rows = 2 * longest_checked_side;
 char ascii_for(std::string_view symbol) {
   for (const std::string_view alike : {" \ufeff\u200b\ufe0e\ufe0f\u00a0\u202f", ".·⋅•□⬜", "*■⬛", "-–—−", "\"“”",
                                        "'‘’", "|│┃║", "+─━═┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝", "K♔♚", "Q♕♛", "R♖♜", "B♗♝", "N♘♞"}) {
-    if (symbol.size() > 1 && alike.find(symbol) != alike.npos) return alike[0];
+    if (symbol.size() > 1 && alike.contains(symbol)) return alike[0];
   }
   return '?';
 }
@@ -29,9 +29,9 @@ std::string_view trimmed(std::string_view text) {
 bool starts_report(std::string_view line) {
   const size_t digits = std::min(line.find_first_not_of("0123456789"), line.size());
   const auto goes_on = [&](std::string_view words) { return line.substr(digits).starts_with(words); };
-  const bool is_headline = goes_on("x") && line.find(" with ") != line.npos;
+  const bool is_headline = goes_on("x") && line.contains(" with ");
   if (digits > 0) return is_headline || goes_on(" safe square") || goes_on(" attacking pair");
-  if (goes_on("Read ")) return line.find(", line ") != line.npos;
+  if (goes_on("Read ")) return line.contains(", line ");
   return goes_on("Safe: ") || goes_on("Finished by ") || goes_on("Lines passed over");
 }
 
@@ -212,7 +212,7 @@ Axes axes_named(const Row& row, const Row& next) {
   const bool heads_table = row.kind == Kind::caption && row.cells.size() == 2 && names.size() == 2 &&
                            next.kind == Kind::numbers && next.cells.size() == 2 && next.line > row.last_line;
   const bool has_fields = heads_table && !holds_only({row.cells[0].end(), row.cells[1].begin()}, " ");
-  return has_fields || names.find("??") != names.npos ? Axes::unknown : Axes::unnamed;
+  return has_fields || names.contains("??") ? Axes::unknown : Axes::unnamed;
 }
 
 void follow_headers(Rows rows) {

@@ -56,7 +56,7 @@ void read_lists(Rows rows, Request options, std::vector<Position>& positions);
 inline bool is_blank(Cell cell) { return cell.empty(); }
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-inline bool is_in(char c, std::string_view set) { return set.find(c) != set.npos; }
+inline bool is_in(char c, std::string_view set) { return set.contains(c); }
 // A small a or s is far more often a file, a word or seconds.
 inline bool is_piece(char c) { return row_for_letter(c) != nullptr && !is_in(c, "as"); }
 inline bool holds_only(std::string_view text, std::string_view set) { return text.find_first_not_of(set) == set.npos; }

@@ -89,7 +89,7 @@ Allocation Hardware::choose(const Outline& outline, double share) {
   }
   Allocation allocation{{}, memory_};
   for (int round = 0; round < outline.workers_per_gpu; ++round) {
-    allocation.members.insert(allocation.members.end(), gpus().begin(), gpus().end());
+    allocation.members.append_range(gpus());
   }
   if (!gpu_demanded_) allocation.members.resize(allocation.members.size() + threads_);
   return allocation;

@@ -68,7 +68,7 @@ Limits cgroup_limits(const fs::path& membership, const fs::path& mount) {
   // Each line is `id:controllers:path`, with no controllers in version 2. A limit on any ancestor holds too.
   for (std::string id, controllers, path;
        std::getline(in, id, ':') && std::getline(in, controllers, ':') && std::getline(in, path);) {
-    const bool has_cpu = fmt::format(",{},", controllers).find(",cpu,") != std::string::npos;
+    const bool has_cpu = fmt::format(",{},", controllers).contains(",cpu,");
     if (!controllers.empty() && controllers != "memory" && !has_cpu) continue;
     for (fs::path group = fs::path(path).relative_path();; group = group.parent_path()) {
       apply(mount / controllers / group, controllers.empty(), limits);

@@ -30,7 +30,7 @@ LocalRank local_rank_among(MPI_Comm node, std::string_view text) {
 
 bool variable_holds(const char* name, std::string_view text) {
   const char* const value = std::getenv(name);
-  return value != nullptr && std::string_view(value).find(text) != std::string_view::npos;
+  return value != nullptr && std::string_view(value).contains(text);
 }
 
 // From 23.11 on, Slurm says so only in the variables of --tres-per-task and --tres-bind.
