@@ -143,6 +143,24 @@ TEST_CASE("prices agree with the squares engine on random problems, and pass the
   CHECK(with_placements > 50);
 }
 
+TEST_CASE("prices agree with the squares engine on tori", "[arithmetic]") {
+  std::mt19937 random(6);
+  for (int round = 0; round < 36; ++round) {
+    const int side = 5 + round % 3;
+    const auto square = [&] { return Square{static_cast<int>(random() % side), static_cast<int>(random() % side)}; };
+    DominateProblem problem{.size = {side, side},
+                            .piece = round % 2 == 0 ? Piece::king : Piece::knight,
+                            .max_safe = 0,
+                            .attack = {.total = round / 6 % 3 == 1, .torus = true},
+                            .independent = round / 6 % 3 == 2};
+    if (round >= 18) problem.where.forbid = {square(), square(), square()};
+    INFO(describe(DominateRequest{{problem}}));
+    const DominateResult expected = by_method(problem, squares);
+    REQUIRE(expected.safe == 0);
+    REQUIRE(answer_of(by_method(problem, DominateMethod::prices)) == answer_of(expected));
+  }
+}
+
 TEST_CASE("prices count by class where the units run deep", "[arithmetic]") {
   for (const auto& [side, knights] : {std::pair(7, 10), std::pair(11, 21), std::pair(6, 9)}) {
     const DominateProblem problem =

@@ -158,8 +158,9 @@ std::optional<std::string> why_not(const DominateProblem& problem) {
       !std::ranges::all_of(problem.where.place, is_alike, &PlacedPiece::piece)) {
     return "it takes only kings, or only knights";
   }
-  if (problem.attack.torus || problem.most || problem.connected)
-    return "it does not take `torus`, `most` or `connected`";
+  if (problem.most || problem.connected) return "it does not take `most` or `connected`";
+  // On a smaller one, two moves reach the same square.
+  if (problem.attack.torus && problem.size.rows < 5) return "it takes a `torus` only from 5x5 on";
   if (std::max(problem.size.rows, problem.size.columns) > max_side)
     return fmt::format("it takes boards with sides up to {}", max_side);
   return {};

@@ -1,5 +1,6 @@
 // A grid holds a 16-bit value for each square. Rows are two cells apart and all that is off the board stays 0, so a sum
-// over a piece's moves is a sum of shifted vectors.
+// over a piece's moves is a sum of shifted vectors. On a torus rows are four cells apart, and a grid that is about to
+// be summed first gets a copy of the opposite edges around it.
 #include "host/engines/prices/solver.hpp"
 
 #include <algorithm>
@@ -29,9 +30,9 @@ constexpr int lanes = hn::MaxLanes(values);
 constexpr int margin = 96;           // between grids: more than the longest move
 constexpr Value whole_share = 2048;  // of a piece on a square
 constexpr Value whole_price = 8192;  // of a piece
-// In 32768ths. Their product is near the most that is stable for nine moves.
+// In 32768ths. With nine moves their product must stay below 1 / 81, or on a torus the steps diverge.
 constexpr Value share_step = 4096;
-constexpr Value price_step = 3932;
+constexpr Value price_step = 3200;
 constexpr int rounds = 48;
 constexpr int root_passes = 40;
 
@@ -50,7 +51,8 @@ class SimdSolver final : public Solver {
  public:
   SimdSolver(const DominateProblem& problem, SymmetryGroup group)
       : columns_(problem.size.columns),
-        stride_(columns_ + 2),
+        torus_(problem.attack.torus),
+        stride_(columns_ + (torus_ ? 4 : 2)),
         length_(divide_up(problem.size.rows * stride_, 32) * 32),
         pitch_(length_ + margin),
         pieces_(static_cast<int>(problem.pieces.size())),
@@ -105,6 +107,30 @@ class SimdSolver final : public Solver {
   int cell_of(int square) const { return square / columns_ * stride_ + square % columns_; }
   int square_at(int cell) const { return cell / stride_ * columns_ + cell % stride_; }
 
+  int reached(int at, int move) const {
+    if (!torus_) return at + move;
+    const int padded = at + move + 2 * stride_ + 2;
+    return (padded / stride_ + columns_ - 2) % columns_ * stride_ + (padded % stride_ + columns_ - 2) % columns_;
+  }
+  // For a scratch grid.
+  const Value* wrap(Value* cells) const {
+    if (!torus_) return cells;
+    const int area = columns_ * stride_;
+    for (Value* row = cells; row < cells + area; row += stride_) {
+      std::copy_n(row, 2, row + columns_);
+      std::copy_n(row + columns_ - 2, 2, row - 2);
+    }
+    std::copy_n(cells - 2, 2 * stride_, cells - 2 + area);
+    std::copy_n(cells - 2 + area - 2 * stride_, 2 * stride_, cells - 2 - 2 * stride_);
+    return cells;
+  }
+  // A node's grid, ready to be summed.
+  const Value* wrapped(int node, int field) const {
+    if (!torus_) return grid(node, field);
+    std::copy_n(grid(node, field), length_, grid(0, open));
+    return wrap(grid(0, open));
+  }
+
   void set_up_root(const DominateProblem& problem) {
     const SquareSet allowed = allowed_squares(problem.size, problem.where);
     const WideSquareSet targets = target_squares(problem.size, problem.where);
@@ -138,8 +164,8 @@ class SimdSolver final : public Solver {
     grid(node, vacant)[at] = 0;
     if (covers_own_ != 0) grid(node, open)[at] = 0;
     for (const int move : moves_) {
-      grid(node, open)[at + move] = 0;
-      if (independent_) grid(node, vacant)[at + move] = 0;
+      grid(node, open)[reached(at, move)] = 0;
+      if (independent_) grid(node, vacant)[reached(at, move)] = 0;
     }
     return true;
   }
@@ -182,8 +208,9 @@ class SimdSolver final : public Solver {
   // Takes each square that alone can cover some open one. False if an open square has none, or the pieces run out.
   bool take_forced(int node) {
     const Vector own = hn::Set(values, covers_own_);
+    const Value* is_vacant = wrapped(node, vacant);
     for (int at = 0; at < length_;) {
-      const Vector coverers = around(grid(node, vacant) + at, moves_, own);
+      const Vector coverers = around(is_vacant + at, moves_, own);
       const auto scarce = hn::And(hn::Load(values, grid(node, open) + at) > hn::Zero(values),
                                   coverers < hn::Set(values, 2 * whole_share));
       const auto lane = static_cast<int>(hn::FindFirstTrue(values, scarce));
@@ -192,8 +219,9 @@ class SimdSolver final : public Solver {
         continue;
       }
       int only = at + lane;
-      for (const int move : moves_) only = grid(node, vacant)[at + lane + move] != 0 ? at + lane + move : only;
+      for (const int move : moves_) only = is_vacant[at + lane + move] != 0 ? reached(at + lane, move) : only;
       if ((only == at + lane && covers_own_ == 0) || !take(node, only)) return false;
+      is_vacant = wrapped(node, vacant);
       if (independent_) at = 0;
     }
     return true;
@@ -234,8 +262,8 @@ class SimdSolver final : public Solver {
                     currents + at);
         }
       };
-      step(shares, grid(0, prices), whole_price, share_step, ahead);
-      step(prices, ahead, whole_share, -price_step, nullptr);
+      step(shares, wrap(grid(0, prices)), whole_price, share_step, ahead);
+      step(prices, wrap(ahead), whole_share, -price_step, nullptr);
     }
   }
 
@@ -243,12 +271,13 @@ class SimdSolver final : public Solver {
   int least_price(int node) {
     const std::array<int, 8> moves = moves_;
     const Value* HWY_RESTRICT const price = grid(node, prices);
+    const Value* HWY_RESTRICT const nearby = wrapped(node, prices);
     const Value* HWY_RESTRICT const is_vacant = grid(node, vacant);
     int* HWY_RESTRICT const surpluses = surplus_.data();
     int total = static_cast<int>(taken_.size()) * whole_price;
     for (int at = 0, length = length_, own = covers_own_; at < length; ++at) {
       int surplus = (price[at] & own) - whole_price;
-      for (const int move : moves) surplus += price[at + move];
+      for (const int move : moves) surplus += nearby[at + move];
       surpluses[at] = is_vacant[at] != 0 ? surplus : 0;
       total += price[at] - std::max(surpluses[at], 0);
     }
@@ -325,6 +354,7 @@ class SimdSolver final : public Solver {
   }
 
   const int columns_;
+  const bool torus_;
   const int stride_;
   const int length_;  // of a grid
   const int pitch_;   // from one grid to the next
