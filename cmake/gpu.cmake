@@ -52,6 +52,8 @@ if(queens_gpu STREQUAL cuda)
     set(blackwell 100-real 120-real)
   endif()
   enable_language(CUDA)
+  # Or the program would be linked with the libstdc++ of nvcc's g++, which may be older than ours.
+  list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES INCLUDE REGEX "/targets/|[Cc][Uu][Dd][Aa]")
   if(blackwell AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
     list(APPEND CMAKE_CUDA_ARCHITECTURES ${blackwell})
   endif()
