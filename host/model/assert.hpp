@@ -2,15 +2,17 @@
 // loops.
 #pragma once
 
+#include <source_location>
 #include <stdexcept>
 #include <string>
 
 namespace queens {
 
-[[noreturn]] inline void fail_assertion(const char* condition, const char* function) {
-  throw std::logic_error(std::string("a fault in queens itself: ") + function + " needs " + condition);
+[[noreturn]] inline void fail_assertion(const char* condition,
+                                        std::source_location at = std::source_location::current()) {
+  throw std::logic_error(std::string("a fault in queens itself: ") + at.function_name() + " needs " + condition);
 }
 
 }  // namespace queens
 
-#define QUEENS_ASSERT(condition) ((condition) ? void() : ::queens::fail_assertion(#condition, __func__))
+#define QUEENS_ASSERT(condition) ((condition) ? void() : ::queens::fail_assertion(#condition))

@@ -189,7 +189,8 @@ class PieceCounter {
     std::array<Plane, 2 * max_quarter_queens> partners;
     size_t count = 0;
     for (const int partner : product.partners) {
-      if ((partners[count] = use(partner))) ++count;
+      partners[count] = use(partner);
+      if (partners[count]) ++count;
     }
     if (!own || count == 0) return;
     buffers_.multiplier.add(own, std::span(partners).first(count), product.weights, subtotals[product.part], *columns_);
