@@ -14,6 +14,8 @@ if(QUEENS_SANITIZE)
   add_compile_options(-fsanitize=${QUEENS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   # These checks double the time to compile, for faults that crash anyway or that ASan catches.
   add_compile_options(-fno-sanitize=null,vptr,pointer-overflow,object-size)
+  # This one gives each of the harness's fibres a second stack, which is never freed.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=asan-use-after-return=0>)
   # Under a sanitizer g++ misjudges initialisation inside the standard library.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
