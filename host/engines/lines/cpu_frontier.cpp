@@ -5,6 +5,9 @@
 #include "common/lines/branch.hpp"
 #include "host/engines/lines/workers.hpp"
 
+// g++ compiles an implicit constructor for the SIMD target that first needs it, and the others would call that copy.
+static_assert(queens::WideSquareSet().rows[0] == 0 && queens::lines::BasicNode<queens::u128>().part == 0);
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "host/engines/lines/cpu_frontier.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
