@@ -39,7 +39,7 @@ add_custom_target(queens_commit BYPRODUCTS ${commit_source} COMMENT "Noting the 
                   -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${commit_source} -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake)
 target_sources(queens_host PRIVATE ${commit_source})
 # Left to regroup the join's sums, g++ spills them.
-set_source_files_properties(host/engines/split/join.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
+set_property(SOURCE host/engines/split/join.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 
 # What feeds the kernels, or else the one file that stands in for both.
 list(FILTER feeder_sources INCLUDE REGEX "/(worker|wave)_gpu\\.cpp$")

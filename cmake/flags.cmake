@@ -10,7 +10,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 set(queens_light_optimisation -O1)
 if(QUEENS_SANITIZE)
+  # Compiling takes longer than the tests, so only the inner loops are worth optimising.
   set(queens_light_optimisation -O0)
+  set(queens_hot_optimisation -O1)
+  add_compile_options(-Og)
   add_compile_options(-fsanitize=${QUEENS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   # These checks double the time to compile, for faults that crash anyway or that ASan catches.
   add_compile_options(-fno-sanitize=null,vptr,pointer-overflow,object-size)

@@ -83,7 +83,7 @@ if(QUEENS_TESTS OR queens_gpu STREQUAL host)
   set_target_properties(queens_kernels_on_host PROPERTIES UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${wrappers} PROPERTIES UNITY_GROUP kernels)
   target_include_directories(queens_kernels_on_host SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-  target_compile_options(queens_kernels_on_host PUBLIC -Wno-unknown-pragmas)
+  target_compile_options(queens_kernels_on_host PUBLIC -Wno-unknown-pragmas PRIVATE ${queens_hot_optimisation})
   # The scheduler's own state passes between CUDA threads unsynchronised, on purpose.
   set_source_files_properties(${harness}/scheduler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()
