@@ -34,6 +34,11 @@ endif()
 add_library(queens_host OBJECT ${host_sources})
 target_link_libraries(queens_host PUBLIC queens_internal)
 queens_unify(queens_host)
+# Only there, since clang-tidy reads the release build's commands and cannot use g++'s precompiled headers.
+if(QUEENS_SANITIZE)
+  target_precompile_headers(queens_host PRIVATE <algorithm> <chrono> <filesystem> <functional> <future> <map> <random>
+                            <ranges> <set> <fmt/format.h> <fmt/ranges.h>)
+endif()
 set(commit_source ${PROJECT_BINARY_DIR}/generated/commit.cpp)
 add_custom_target(queens_commit BYPRODUCTS ${commit_source} COMMENT "Noting the commit" VERBATIM COMMAND ${CMAKE_COMMAND}
                   -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${commit_source} -P ${PROJECT_SOURCE_DIR}/cmake/commit.cmake)

@@ -14,8 +14,8 @@ function(queens_suits_nvcc suits compiler)
 endfunction()
 if(nvcc AND NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
   cmake_path(GET nvcc PARENT_PATH nvcc_folder)
-  find_program(QUEENS_NVCC_HOST NAMES ${CMAKE_CXX_COMPILER} g++ g++-15 g++-14 g++-13 g++-12 HINTS ${nvcc_folder}
-               VALIDATOR queens_suits_nvcc DOC "The g++ that nvcc is given")
+  find_program(QUEENS_NVCC_HOST NAMES ${CMAKE_CXX_COMPILER} ${CMAKE_SYSTEM_PROCESSOR}-conda-linux-gnu-g++ g++ g++-15
+               g++-14 g++-13 g++-12 HINTS ${nvcc_folder} VALIDATOR queens_suits_nvcc DOC "The g++ that nvcc is given")
   if(QUEENS_NVCC_HOST)
     set(ENV{CUDAHOSTCXX} ${QUEENS_NVCC_HOST})
   endif()
@@ -54,6 +54,10 @@ if(queens_gpu STREQUAL cuda)
   enable_language(CUDA)
   # Or the program would be linked with the libstdc++ of nvcc's g++, which may be older than ours.
   list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES INCLUDE REGEX "/targets/|[Cc][Uu][Dd][Aa]")
+  # Otherwise another toolkit's runtime in the system's folders comes before nvcc's own.
+  if(NOT DEFINED CUDAToolkit_ROOT)
+    set(CUDAToolkit_ROOT ${CMAKE_CUDA_COMPILER_LIBRARY_ROOT})
+  endif()
   if(blackwell AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
     list(APPEND CMAKE_CUDA_ARCHITECTURES ${blackwell})
   endif()

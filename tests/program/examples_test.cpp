@@ -33,7 +33,7 @@ std::vector<Example> examples_in(const std::filesystem::path& page) {
 
 }  // namespace
 
-TEST_CASE("the manual's examples print what it says") {
+TEST_CASE("the manual's examples print what it says", "[slow]") {
   std::vector pages{source_folder() / "README.md"};
   for (const auto& entry : std::filesystem::directory_iterator(source_folder() / "docs")) {
     if (entry.path().extension() == ".md") pages.push_back(entry.path());
