@@ -145,6 +145,20 @@ TEST_CASE("a large host stacks every turn, and a small card lowers the stacks") 
   }
 }
 
+TEST_CASE("a modest host lowers the stacks before it plans tiles again for each batch") {
+  for (const auto [size, gigabytes, threads] : {std::array{28, 12, 8}, std::array{30, 48, 16}}) {
+    const Numbering numbering(whole_board(size), divide(whole_board(size)));
+    for (const Layer& layer : numbering.layers()) {
+      const int queens = layer.scheme().queens(layer.scheme().heavier_colour());
+      if (queens > 20) continue;
+      CAPTURE(size, queens);
+      const MemoryPlan plan(layer, static_cast<u64>(gigabytes) << 30, threads);
+      CHECK(plan.order == JoinOrder::by_turn);
+      CHECK(plan.workers == threads);
+    }
+  }
+}
+
 TEST_CASE("the least memory gives the same count, and less is refused") {
   Bench bench(whole_board(14), {}, 5 << 20);
   CHECK(bench.total(make_cpu_worker(bench.store)) == 365596);

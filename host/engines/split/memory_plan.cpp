@@ -96,9 +96,10 @@ std::array<Stacking, 2> MemoryPlan::stackings_within(const Layer& layer, u64 byt
 MemoryPlan::MemoryPlan(const Layer& layer, u64 memory, int threads) {
   const Scheme& scheme = layer.scheme();
   const auto all = static_cast<double>(memory);
+  double planning = all / 4;
   double longest = 0;
   const auto stack_up_to = [&](double placements, int planning_at_once) {
-    longest = std::clamp(all / 4 / planned_bytes / std::clamp(planning_at_once, 1, 8), least_slice, placements);
+    longest = std::clamp(planning / planned_bytes / std::clamp(planning_at_once, 1, 8), least_slice, placements);
     // The model of a list's length is rough, and a slice that is cut off its end would share little.
     slice = static_cast<u64>(1.25 * longest);
     for (int colour = 0; colour < 2; ++colour) stackings[colour].height = stack_height(layer, colour, longest);
@@ -117,7 +118,7 @@ MemoryPlan::MemoryPlan(const Layer& layer, u64 memory, int threads) {
     const Sizes sizes(layer, *this);
     const double planner = planned_bytes * std::min(longest, sizes.stack);
     least_memory = static_cast<u64>(planner + sizes.worker);
-    planners = static_cast<int>(std::clamp<double>(all / 4 / planner, 1, std::max(threads, 16)));
+    planners = static_cast<int>(std::clamp<double>(planning / planner, 1, std::max(threads, 16)));
     workers = static_cast<int>(std::clamp<double>(all / 2 / sizes.worker, 1, threads));
     run_budget = static_cast<u64>(std::max(0.0, all - std::min(planners, threads) * planner - workers * sizes.worker));
     return largest_run() <= run_budget;
@@ -126,8 +127,13 @@ MemoryPlan::MemoryPlan(const Layer& layer, u64 memory, int threads) {
   Stacking& heavy = stackings[scheme.heavier_colour()];
   if (!share_out() || 2 * largest_run() > run_budget || heavy.height < static_cast<u32>(scheme.width(Role::a)))
     heavy.repeats = false;
+  for (int step = 0; step < 6 && !share_out(); ++step) {
+    planning *= 0.8;
+    stack_up_to(most_slice, threads / 8);
+  }
   if (!share_out()) {
     order = JoinOrder::by_stack;
+    planning = all / 4;
     stack_up_to(most_passing_slice, threads / 4);
     share_out();
   }
