@@ -54,6 +54,10 @@ foreach(folder IN LISTS folders)
   endif()
   add_test(NAME ${folder} COMMAND ${folder}_tests ${left_out})
   set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
+  # The longest start first, so that none runs alone at the end.
+  if(folder MATCHES "count|dominate|lines|split")
+    set_tests_properties(${folder} PROPERTIES COST 1000)
+  endif()
 
   if(queens_gpu STREQUAL cuda AND gpu_sources)
     add_executable(${folder}_device_tests)
