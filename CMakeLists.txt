@@ -34,7 +34,7 @@ endif()
 add_library(queens_host OBJECT ${host_sources})
 target_link_libraries(queens_host PUBLIC queens_internal)
 queens_unify(queens_host)
-# Only there, since clang-tidy reads the release build's commands and cannot use g++'s precompiled headers.
+# Not in the release build, whose commands clang-tidy reads: it cannot use g++'s precompiled headers.
 if(QUEENS_SANITIZE)
   target_precompile_headers(queens_host PRIVATE <algorithm> <chrono> <filesystem> <functional> <future> <map> <random>
                             <ranges> <set> <fmt/format.h> <fmt/ranges.h>)

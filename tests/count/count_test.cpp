@@ -89,7 +89,7 @@ TEST_CASE("every SIMD target counts flat boards, tori and the widest rows") {
   });
 }
 
-TEST_CASE("sampled parts of large boards pass their audit", "[slow]") {
+TEST_CASE("sampled parts of large boards pass their audit", "[arithmetic]") {
   const backtrack::Tuning limits{.most_nodes = 20000, .most_units = u64{1} << 60};
   for (const Puzzle& puzzle : {Puzzle({24, 24}, {}, false, {}), Puzzle({32, 32}, {}, false, {}),
                                Puzzle({32, 32}, 14, true, {}), Puzzle({32, 9}, 8, false, {})}) {
